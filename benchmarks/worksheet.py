@@ -18,7 +18,7 @@ from xlwings.conversion import PandasDataFrameConverter
 
 from tests.support.windows_xlwings import windows_xlwings
 from xl_logit import udfs
-from xl_logit.worksheet.fitting import FITS
+from xl_logit.functions.fitting import FITS
 
 SHAPES = ("numbers", "rare events", "badly scaled", "sorted", "categories", "blanks")
 AS_FRAME = {"convert": pd.DataFrame, "index": False}

@@ -9,15 +9,15 @@ import pandas as pd
 
 from xl_logit.arrays import Floats
 from xl_logit.data.dataset import prepare
-from xl_logit.data.numbers import DecimalMark
-from xl_logit.data.options import Intervals, Method, Missing, Names, Options, Stakes, check_choice
-from xl_logit.data.read import Source, read_table
-from xl_logit.data.table import Table
 from xl_logit.errors import FitError
 from xl_logit.explain.notes import notes, term_note
 from xl_logit.explain.separation import separation_refusal
 from xl_logit.explain.summary import summary
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
+from xl_logit.options import Intervals, Method, Missing, Names, Options, Stakes, check_choice
+from xl_logit.reading.numbers import DecimalMark
+from xl_logit.reading.sources import Source, read_table
+from xl_logit.reading.table import Table
 from xl_logit.stats.logistic import fit_logistic
 
 Scale = Literal["probability", "odds", "log_odds"]
@@ -29,7 +29,7 @@ class Text(str):
     __repr__ = str.__str__
 
 
-class Model(Results):
+class Model(Findings):
     """A fitted logistic regression. Make one with `fit`."""
 
     def __repr__(self) -> str:

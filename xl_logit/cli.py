@@ -18,7 +18,7 @@ from xl_logit.output import check_destination, free_name
 
 if TYPE_CHECKING:
     from xl_logit.api import Model
-    from xl_logit.data.options import Options
+    from xl_logit.options import Options
 
 app = typer.Typer(
     help="Logistic regression for people who live in Excel.",
@@ -73,9 +73,9 @@ def fit(
     """Fit a model and print what it shows."""
     import json
 
-    from xl_logit.data.options import Stakes
     from xl_logit.explain.record import record
     from xl_logit.explain.summary import summary
+    from xl_logit.options import Stakes
 
     stakes = Stakes(threshold, cost_fp, cost_fn)
     model = _fitted(data, options)
@@ -102,9 +102,9 @@ def report(
     force: Force = False,
 ) -> None:
     """Fit a model and write a live report workbook."""
-    from xl_logit.data.options import Stakes
     from xl_logit.explain.notes import notes, overview
     from xl_logit.explain.quality import explain_validation
+    from xl_logit.options import Stakes
     from xl_logit.workbooks.report import write_report
 
     Stakes(threshold, cost_fp, cost_fn)  # Refused now, and not after a long fit.
@@ -136,8 +136,8 @@ def score(
     force: Force = False,
 ) -> None:
     """Score new rows with the model in a report."""
-    from xl_logit.data.options import decimal_mark
     from xl_logit.explain.scoring import scoring_sentences
+    from xl_logit.options import decimal_mark
     from xl_logit.scoring import read_and_score
     from xl_logit.workbooks.scored import build_scored
 
@@ -171,7 +171,7 @@ def template(
 
 def _fitted(data: Path, options: "Options") -> "Model":
     from xl_logit.api import fit_with
-    from xl_logit.data.read import read_table
+    from xl_logit.reading.sources import read_table
 
     with _progress(f"Reading {data.name}"):
         table = read_table(data, [options.outcome_name], options.sheet, options.decimal)

@@ -44,7 +44,7 @@ def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        from xl_logit.data.options import Options
+        from xl_logit.options import Options
 
         given = {name: arguments.pop(name) for name in _MODEL_OPTIONS}
         options = Options(**{name: value for name, value in given.items() if value is not None})

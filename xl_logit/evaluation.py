@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from xl_logit.data.column import Cells, Column
-from xl_logit.data.options import check_confidence, check_threshold
-from xl_logit.data.scored_cases import ScoredCases, read_scored
+from xl_logit.data.pairing import PairedCases, read_paired
 from xl_logit.errors import DataError
 from xl_logit.model.performance import Performance
+from xl_logit.options import check_confidence, check_threshold
+from xl_logit.reading.column import Cells, Column
 from xl_logit.stats.confusion import Confusion, confusion_at
 from xl_logit.stats.roc import AucComparison, AucInterval, area_under_curve, auc_interval
 from xl_logit.stats.roc import compare_aucs as paired_test
@@ -77,11 +77,11 @@ def _read(
     weights: Cells | None,
     *,
     need_both: bool = True,
-) -> ScoredCases:
+) -> PairedCases:
     given = {"actual": actual, **scores} | ({} if weights is None else {"weights": weights})
     _check_aligned(given)
     columns = {name: Column(name, cells) for name, cells in given.items()}
-    return read_scored(columns, event, need_both=need_both)
+    return read_paired(columns, event, need_both=need_both)
 
 
 def _check_aligned(given: Mapping[str, Cells]) -> None:

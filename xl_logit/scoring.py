@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from xl_logit.data.numbers import DecimalMark
-from xl_logit.data.options import check_threshold
-from xl_logit.data.read import Source, read_table
 from xl_logit.errors import DataError
 from xl_logit.explain.scoring import added_columns, free_header
 from xl_logit.model.scoring import Scoring
+from xl_logit.options import check_threshold
+from xl_logit.reading.numbers import DecimalMark
+from xl_logit.reading.sources import Source, read_table
 from xl_logit.workbooks.saved_report import read_report
 
 

@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from xl_logit.functions.returned import Rows
 from xl_logit.udfs import FUNCTIONS
-from xl_logit.worksheet.results import Rows
 
 # Results that later examples build on, by the function whose example gives them.
 NAMED_RESULTS = {"LOGIT_FIT": "fit", "LOGIT_PREDICT": "probability"}

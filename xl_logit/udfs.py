@@ -8,11 +8,11 @@ From Python, pass ranges as lists of rows. A failed call returns [["#VALUE!", re
 
 from typing import Annotated, Any
 
-from xl_logit.worksheet import evaluation, model_tables, odds, predicting, profile
-from xl_logit.worksheet.declaration import Declaration, described, worksheet_function
-from xl_logit.worksheet.fitting import fitted
-from xl_logit.worksheet.option_names import OPTIONS
-from xl_logit.worksheet.results import Rows
+from xl_logit.functions import evaluation, model_tables, odds, predicting, profile
+from xl_logit.functions.declaration import Declaration, described, worksheet_function
+from xl_logit.functions.fitting import fitted
+from xl_logit.functions.option_names import OPTIONS
+from xl_logit.functions.returned import Rows
 
 KnownY = Annotated[Any, described("The outcome: a column with two values, such as 0/1 or yes/no.")]
 KnownX = Annotated[Any, described("The predictors: columns of numbers or text, on the same rows.")]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import xl_logit
 from tests.support.models import simulated
-from xl_logit.data.options import Stakes
 from xl_logit.explain.record import record
+from xl_logit.options import Stakes
 
 seeds = st.integers(0, 10_000)
 formulas = st.sampled_from(["y ~ x + plan", "y ~ x * plan", "y ~ x + I(x^2) + plan"])

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import xl_logit
 from tests.support.models import R_FOLDER, close, message, simulated
-from xl_logit.data.options import Stakes
 from xl_logit.errors import NoConvergenceError
 from xl_logit.explain.drivers import drivers
 from xl_logit.explain.record import record
+from xl_logit.options import Stakes
 from xl_logit.stats import logistic
 from xl_logit.stats.newton import Climb
 

@@ -1,1 +1,1 @@
-"""Files, DataFrames and cell ranges become one typed table, and then a design matrix."""
+"""A table and the options become cases, and then a design."""

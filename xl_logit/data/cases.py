@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from xl_logit.arrays import Array, Flags, Floats, Ints
-from xl_logit.data.column import Column
 from xl_logit.data.outcome import Outcome, read_counts, read_outcome
 from xl_logit.errors import DataError
+from xl_logit.reading.column import Column
 from xl_logit.wording import quote
 
 

@@ -8,16 +8,16 @@ import numpy as np
 
 from xl_logit.arrays import Array, Flags
 from xl_logit.data.cases import Cases, read_cases
-from xl_logit.data.column import LARGEST_NUMBER, Column
 from xl_logit.data.design import Design, build_design, read_category, read_number
-from xl_logit.data.encoding import Input
 from xl_logit.data.holdout import HoldoutRule
-from xl_logit.data.options import Options
 from xl_logit.data.outcome import Outcome
 from xl_logit.data.screening import is_ticks
 from xl_logit.data.selection import Selection, references_in, select_predictors
-from xl_logit.data.table import Table
 from xl_logit.errors import DataError, OptionError
+from xl_logit.options import Options
+from xl_logit.reading.column import LARGEST_NUMBER, Column
+from xl_logit.reading.table import Table
+from xl_logit.terms.encoding import Input
 from xl_logit.wording import counted, listing, quote
 
 FEWEST_TO_COMPARE = 10

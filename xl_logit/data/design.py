@@ -9,13 +9,13 @@ import numpy as np
 
 from xl_logit.arrays import Array, Floats
 from xl_logit.data.cases import Cases
-from xl_logit.data.cells import BLANK_LEVEL, label_of
-from xl_logit.data.column import BLANK, Column
-from xl_logit.data.encoding import Encoding, Input, Values
-from xl_logit.data.terms import INTERCEPT, Part, Term
 from xl_logit.errors import DataError, LimitError
 from xl_logit.limits import MAX_LEVELS, MAX_MODEL_CELLS, MAX_TERMS
+from xl_logit.reading.cells import BLANK_LEVEL, label_of
+from xl_logit.reading.column import BLANK, Column
 from xl_logit.stats.describe import quantiles
+from xl_logit.terms.encoding import Encoding, Input, Values
+from xl_logit.terms.term import INTERCEPT, Part, Term
 from xl_logit.wording import quote
 
 

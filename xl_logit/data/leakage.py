@@ -6,9 +6,9 @@ import numpy as np
 
 from xl_logit.arrays import Flags, Floats
 from xl_logit.data.cases import Cases
-from xl_logit.data.column import UNREADABLE, Column, Kind
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError
+from xl_logit.reading.column import UNREADABLE, Column, Kind
 from xl_logit.stats.gains import ks_statistic
 from xl_logit.stats.ranking import rank
 from xl_logit.wording import listing, quote

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from xl_logit.data.cases import Cases
-from xl_logit.data.cells import YES, key_of, label_of
-from xl_logit.data.column import UNREADABLE, Column, Kind
-from xl_logit.data.formula import split_formula
 from xl_logit.data.leakage import check_leakage
 from xl_logit.data.lookalikes import MANY_IDS, are_dates, are_ids, named_id, named_like_an_id
-from xl_logit.data.options import Options
 from xl_logit.data.outcome import Outcome
-from xl_logit.data.table import Table
-from xl_logit.data.terms import without_backticks
 from xl_logit.errors import LimitError
 from xl_logit.limits import MAX_LEVELS, MAX_TERMS
+from xl_logit.options import Options
+from xl_logit.reading.cells import YES, key_of, label_of
+from xl_logit.reading.column import UNREADABLE, Column, Kind
+from xl_logit.reading.table import Table
+from xl_logit.terms.formula import split_formula
+from xl_logit.terms.term import without_backticks
 
 IS_AN_ID = "is an ID"
 HOLDS_DATES = "holds dates"

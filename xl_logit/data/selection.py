@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from xl_logit.data.cases import Cases
-from xl_logit.data.column import Column, Kind
-from xl_logit.data.formula import Formula, parse_formula
 from xl_logit.data.holdout import HoldoutRule
-from xl_logit.data.options import Names, Options
 from xl_logit.data.outcome import Outcome
 from xl_logit.data.screening import Screen, is_ticks
-from xl_logit.data.table import Table
-from xl_logit.data.terms import Part, Term
 from xl_logit.errors import DataError, OptionError
+from xl_logit.options import Names, Options
+from xl_logit.reading.column import Column, Kind
+from xl_logit.reading.table import Table
+from xl_logit.terms.formula import ModelFormula, parse_formula
+from xl_logit.terms.term import Part, Term
 from xl_logit.wording import listing, quote
 
 
@@ -83,7 +83,7 @@ def select_predictors(
         formula = parse_formula(options.formula, lambda name: table.column(name).name, others)
     else:
         names = others() if options.predictors is None else columns_in(options.predictors, table)
-        formula = Formula(tuple(Term((Part(name),)) for name in names), frozenset())
+        formula = ModelFormula(tuple(Term((Part(name),)) for name in names), frozenset())
     effects = [effect for effect in formula.effects if excluded.isdisjoint(effect.columns)]
     used = dict.fromkeys(name for effect in effects for name in effect.columns)
     if not effects and not options.formula:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from xl_logit.explain.figures import percent, significant
 from xl_logit.explain.odds import change_text, explain_crossing, explain_odds_ratio
+from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
 from xl_logit.model.odds_ratios import OddsRatio
-from xl_logit.model.results import Results
 from xl_logit.wording import listing
 
 _MOST_SHOWN = 3
@@ -21,23 +21,23 @@ class Driver:
     clear: bool
 
 
-def drivers(results: Results) -> list[Driver]:
+def drivers(findings: Findings) -> list[Driver]:
     """Every predictor, ranked by its likelihood-ratio test."""
     found = []
-    for name, test in results.predictor_tests.items():
-        ratios = _telling([r for r in results.odds_ratios if r.predictor.name == name])
-        sentences = [explain_odds_ratio(results, ratio) for ratio in ratios]
-        crossings = [c for c in results.crossings if c.predictor == name and c.within_data]
+    for name, test in findings.predictor_tests.items():
+        ratios = _telling([r for r in findings.odds_ratios if r.predictor.name == name])
+        sentences = [explain_odds_ratio(findings, ratio) for ratio in ratios]
+        crossings = [c for c in findings.crossings if c.predictor == name and c.within_data]
         sentences += map(explain_crossing, crossings if len(crossings) == 1 else [])
-        if name in results.overlapping:
+        if name in findings.overlapping:
             sentences.append("It overlaps with other predictors, so read this with care.")
         sentence = " ".join(sentences) or f"{name} adds nothing to the other predictors."
-        found.append(Driver(name, sentence, test.p_value < 1 - results.confidence))
+        found.append(Driver(name, sentence, test.p_value < 1 - findings.confidence))
     return found
 
 
-def explain_no_driver(results: Results) -> str:
-    if results.model_test.p_value < 1 - results.confidence:
+def explain_no_driver(findings: Findings) -> str:
+    if findings.model_test.p_value < 1 - findings.confidence:
         return "No single predictor stands out, though together they do."
     return "No predictor stands out from chance."
 
@@ -57,21 +57,21 @@ def _telling(ratios: list[OddsRatio]) -> tuple[OddsRatio, ...]:
     return tuple(alike[index] for index in sorted((by_size[0], by_size[-1])))
 
 
-def overlap_notes(results: Results) -> list[str]:
+def overlap_notes(findings: Findings) -> list[str]:
     notes = []
-    if overlapping := results.overlapping:
+    if overlapping := findings.overlapping:
         names = listing(f"{name} ({significant(vif, 2)})" for name, vif in overlapping.items())
         notes.append(
             f"Overlapping predictors, with their VIF: {names}. Predictions are sound, but the "
             "data cannot tell well which of them an effect belongs to."
         )
-    if len(reversed_names := dict.fromkeys(r.predictor.name for r in results.reversals)) > 2:
+    if len(reversed_names := dict.fromkeys(r.predictor.name for r in findings.reversals)) > 2:
         return [
             *notes,
             f"{listing(reversed_names, most=20)} each point one way taken alone, and reverse "
             "direction with the other predictors held fixed.",
         ]
-    for ratio in results.reversals:
+    for ratio in findings.reversals:
         name = ratio.predictor.name
         subject = f"a higher {name}"
         if ratio.change == "level":
@@ -83,7 +83,7 @@ def overlap_notes(results: Results) -> list[str]:
             else "its estimate reverses and is unclear"
         )
         notes.append(
-            f"Taken alone, {subject} goes with {alone} odds of {results.outcome.description}. "
+            f"Taken alone, {subject} goes with {alone} odds of {findings.outcome.description}. "
             f"With the other predictors held fixed, {verdict}."
         )
     return notes

@@ -2,7 +2,7 @@
 
 import math
 
-from xl_logit.data.cells import BLANK_LEVEL
+from xl_logit.reading.cells import BLANK_LEVEL
 
 UNDEFINED = "undefined"
 

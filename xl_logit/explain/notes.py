@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from xl_logit.data.cells import BLANK_LEVEL, is_word, key_of
 from xl_logit.data.dataset import Dataset
 from xl_logit.data.lookalikes import look_like_codes
 from xl_logit.explain.drivers import overlap_notes
 from xl_logit.explain.figures import percent, value_text
 from xl_logit.explain.separation import separation_note
 from xl_logit.model.estimates import Role, TermEstimate
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
+from xl_logit.reading.cells import BLANK_LEVEL, is_word, key_of
 from xl_logit.wording import counted, listing, quote
 
 LARGE_LOSS = 0.1
@@ -28,40 +28,40 @@ class Note:
     beside_terms: bool = False
 
 
-def notes(results: Results) -> list[Note]:
-    found = [*data_notes(results), *map(Note, overlap_notes(results))]
+def notes(findings: Findings) -> list[Note]:
+    found = [*data_notes(findings), *map(Note, overlap_notes(findings))]
     return sorted(found, key=lambda note: not note.warning)
 
 
-def data_notes(results: Results) -> Iterator[Note]:
+def data_notes(findings: Findings) -> Iterator[Note]:
     """The notes that take no further computing."""
-    dataset = results.dataset
+    dataset = findings.dataset
     if dataset.dropped.rows:
         yield _dropped(dataset)
-    if results.fit.separation:
-        yield Note(separation_note(results), warning=True)
-    elif results.fit.firth:
+    if findings.fit.separation:
+        yield Note(separation_note(findings), warning=True)
+    elif findings.fit.firth:
         yield Note("The model was fitted by Firth's method, as asked.")
-    yield from _too_few(results)
-    yield from _unused_weights(results)
+    yield from _too_few(findings)
+    yield from _unused_weights(findings)
     yield from map(Note, dataset.table.notes)
     if dataset.left_out:
         reasons = listing((f"{name} {why}" for name, why in dataset.left_out.items()), most=50)
         yield Note(f"Left out: {reasons}.")
-    yield from _redundant(results.estimates)
-    yield from map(Note, _columns(results))
-    yield from _holdout(results)
+    yield from _redundant(findings.estimates)
+    yield from map(Note, _columns(findings))
+    yield from _holdout(findings)
 
 
-def overview(results: Results) -> str:
+def overview(findings: Findings) -> str:
     """What is predicted, from what, and in how many cases."""
-    cases, names = results.dataset.cases, list(results.predictors)
+    cases, names = findings.dataset.cases, list(findings.predictors)
     basis = listing(names) if 0 < len(names) <= 4 else counted(len(names), "predictor")
     size = counted(cases.total, "row")
     if cases.weights is not None:
         size = f"{counted(cases.total, 'case')} in {counted(cases.rows, 'row')}"
     return (
-        f"The model predicts {results.outcome.description} from {basis}. It was fitted to {size}, "
+        f"The model predicts {findings.outcome.description} from {basis}. It was fitted to {size}, "
         f"of which {cases.events:,} ({percent(cases.events / cases.total)}) had the event."
     )
 
@@ -100,8 +100,8 @@ def _dropped(dataset: Dataset) -> Note:
     )
 
 
-def _too_few(results: Results) -> Iterator[Note]:
-    goodness = results.goodness
+def _too_few(findings: Findings) -> Iterator[Note]:
+    goodness = findings.goodness
     rarer = min(goodness.events, goodness.cases - goodness.events)
     if rarer < FEW_PER_TERM * (goodness.terms - 1):
         kind = "event" if rarer == goodness.events else "non-event"
@@ -112,10 +112,10 @@ def _too_few(results: Results) -> Iterator[Note]:
         )
 
 
-def _unused_weights(results: Results) -> Iterator[Note]:
-    numbers = [name for name, column in results.equation.inputs.items() if not column.levels]
+def _unused_weights(findings: Findings) -> Iterator[Note]:
+    numbers = [name for name, column in findings.equation.inputs.items() if not column.levels]
     if (
-        results.dataset.cases.weights is None
+        findings.dataset.cases.weights is None
         and len(numbers) == 1
         and key_of(numbers[0]) in _COUNTS
     ):
@@ -144,10 +144,10 @@ def _redundant(estimates: list[TermEstimate]) -> Iterator[Note]:
         yield Note(text, beside_terms=True)
 
 
-def _columns(results: Results) -> Iterator[str]:
-    dataset = results.dataset
+def _columns(findings: Findings) -> Iterator[str]:
+    dataset = findings.dataset
     kept_blanks = []
-    for name, column in results.equation.inputs.items():
+    for name, column in findings.equation.inputs.items():
         if column.fill is not None:
             kept_blanks.append(f"{name} as its median, {value_text(column.fill)}, with a flag")
         elif BLANK_LEVEL in column.levels:
@@ -173,17 +173,17 @@ def _columns(results: Results) -> Iterator[str]:
         yield f"Blanks were kept: {'; '.join(kept_blanks)}."
 
 
-def _holdout(results: Results) -> Iterator[Note]:
-    rule, held, scored = results.dataset.holdout, results.dataset.held_out, results.held_out
+def _holdout(findings: Findings) -> Iterator[Note]:
+    rule, held, scored = findings.dataset.holdout, findings.dataset.held_out, findings.held_out
     if rule is None or held is None or scored is None:
         return
     yield Note(
         f"{counted(held.rows, 'row')} with {rule.description} were held out to test the model."
     )
     if unscored := held.rows - scored.rows:
-        position = min(set(held.positions.tolist()) & set(results.scores.problems))
+        position = min(set(held.positions.tolist()) & set(findings.scores.problems))
         yield Note(
             f"{unscored:,} of the held-out rows could not be scored. In the first, "
-            f"{results.scores.problems[position]}.",
+            f"{findings.scores.problems[position]}.",
             warning=unscored >= LARGE_LOSS * held.rows,
         )

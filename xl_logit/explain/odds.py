@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from xl_logit.data.encoding import Case, Encoding
-from xl_logit.data.terms import INTERCEPT, Term
 from xl_logit.explain.figures import rounded, significant, value_text
+from xl_logit.model.findings import Findings
 from xl_logit.model.odds_ratios import Change, Crossing, OddsRatio, partners, transforms
-from xl_logit.model.results import Results
+from xl_logit.terms.encoding import Case, Encoding
+from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import listing
 
 HELD_FIXED = ", other predictors held fixed"
@@ -65,31 +65,32 @@ def change_text(name: str, change: Change, start: float | str, end: float | str)
     return f"{name} = {value_text(end)}, compared with {value_text(start)},"
 
 
-def explain_odds_ratio(results: Results, ratio: OddsRatio) -> str:
+def explain_odds_ratio(findings: Findings, ratio: OddsRatio) -> str:
     estimate, name = ratio.estimate, ratio.predictor.name
-    if counts := one_sided_counts(results, ratio):
+    if counts := one_sided_counts(findings, ratio):
         return counts
     return odds_ratio_sentence(
         subject_of(name, ratio.change, ratio.start, ratio.end, ratio.group),
-        results.outcome.description,
+        findings.outcome.description,
         estimate.odds_ratio,
         *((estimate.odds_ratio_low, estimate.odds_ratio_high) if estimate.clear else (1, 1)),
-        adjusted=len(results.predictors) > 1 + len(ratio.group),
+        adjusted=len(findings.predictors) > 1 + len(ratio.group),
     )
 
 
-def one_sided_counts(results: Results, ratio: OddsRatio) -> str | None:
+def one_sided_counts(findings: Findings, ratio: OddsRatio) -> str | None:
     """A separated level's counts: Firth's odds ratio for a few cases can point either way."""
     if not ratio.estimate.separated or ratio.change not in ("level", "blank"):
         return None
     name = ratio.predictor.name
-    group = {n: value for n, value in ratio.group.items() if results.predictors[n].discrete}
-    level, reference = (results.cases_with({**group, name: v}) for v in (ratio.end, ratio.start))
+    group = {n: value for n, value in ratio.group.items() if findings.predictors[n].discrete}
+    level, reference = (findings.cases_with({**group, name: v}) for v in (ratio.end, ratio.start))
     if all(0 < cases.events < cases.total for cases in (level, reference)) or not reference.total:
         return None
+    event = findings.outcome.description
     return (
         f"Where {group_text({**group, name: ratio.end})}, {level.events:,} of {level.total:,} had "
-        f"{results.outcome.description}, against {reference.events:,} of {reference.total:,} where "
+        f"{event}, against {reference.events:,} of {reference.total:,} where "
         f"{name} = {value_text(ratio.start)}. That is too one-sided for a dependable odds ratio."
     )
 

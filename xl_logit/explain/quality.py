@@ -3,8 +3,8 @@
 import math
 
 from xl_logit.explain.figures import confidence_text, p_value, percent, rounded, significant
+from xl_logit.model.findings import Findings
 from xl_logit.model.performance import Performance
-from xl_logit.model.results import Results
 from xl_logit.stats.confusion import Confusion
 from xl_logit.stats.roc import AucComparison
 from xl_logit.stats.thresholds import recommended_threshold
@@ -113,17 +113,17 @@ def explain_comparison(comparison: AucComparison, confidence: float = 0.95) -> s
     return f"The {better} score ranks clearly better ({figures})."
 
 
-def explain_validation(results: Results) -> str:
+def explain_validation(findings: Findings) -> str:
     """Whether the fit carries over to rows that the model has not seen."""
-    tested = results.holdout or results.cross_validated
+    tested = findings.holdout or findings.cross_validated
     if tested is None:
         return (
             "The data is too thin to cross-validate, so every figure comes from the rows fitted, "
             "and flatters the model."
         )
-    where = "On the held-out rows" if results.holdout else "In cross-validation"
+    where = "On the held-out rows" if findings.holdout else "In cross-validation"
     sentence = (
-        f"{where} the AUC is {rounded(tested.auc, 3)}, against {rounded(results.auc, 3)} on the "
+        f"{where} the AUC is {rounded(tested.auc, 3)}, against {rounded(findings.auc, 3)} on the "
         "rows fitted."
     )
     if math.isnan(tested.auc):
@@ -132,6 +132,6 @@ def explain_validation(results: Results) -> str:
         return f"{sentence} The model does no better than guessing on rows that it has not seen."
     return (
         f"{sentence} Expect the lower figure on new data."
-        if results.auc - tested.auc > _WORTH_MENTIONING
+        if findings.auc - tested.auc > _WORTH_MENTIONING
         else sentence
     )

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from xl_logit.data.options import Stakes
 from xl_logit.explain.drivers import drivers, explain_marginal_effect
 from xl_logit.explain.notes import notes
 from xl_logit.explain.odds import explain_odds_ratio
 from xl_logit.model.estimates import Estimate, Role
+from xl_logit.model.findings import Findings
 from xl_logit.model.performance import Performance
-from xl_logit.model.results import Results
+from xl_logit.options import Stakes
 from xl_logit.stats.distributions import ChiSquareTest
 from xl_logit.stats.thresholds import recommended_threshold
 
@@ -20,20 +20,20 @@ Record = dict[str, Any]
 _METRICS = ("accuracy", "baseline", "sensitivity", "specificity", "precision", "npv", "f1", "mcc")
 
 
-def record(results: Results, stakes: Stakes) -> Record:
-    dataset, goodness = results.dataset, results.goodness
-    by_role = {role: [row for row in results.estimates if row.role is role] for role in Role}
+def record(findings: Findings, stakes: Stakes) -> Record:
+    dataset, goodness = findings.dataset, findings.goodness
+    by_role = {role: [row for row in findings.estimates if row.role is role] for role in Role}
     content = {
-        "outcome": results.outcome.column,
-        "event": results.event,
-        "n": results.n,
+        "outcome": findings.outcome.column,
+        "event": findings.event,
+        "n": findings.n,
         "events": goodness.events,
-        "rows_dropped": results.rows_dropped,
+        "rows_dropped": findings.rows_dropped,
         "blanks": dict(dataset.dropped.by_column),
         "left_out": dict(dataset.left_out),
-        "method": results.method,
-        "confidence": results.confidence,
-        "notes": [note.text for note in notes(results)],
+        "method": findings.method,
+        "confidence": findings.confidence,
+        "notes": [note.text for note in notes(findings)],
         "terms": [
             {"term": row.term.name, **row.estimate.figures(), "intervals": row.estimate.intervals}
             for row in by_role[Role.ESTIMATED]
@@ -41,42 +41,42 @@ def record(results: Results, stakes: Stakes) -> Record:
         "reference_terms": [row.term.name for row in by_role[Role.REFERENCE]],
         "redundant_terms": [row.term.name for row in by_role[Role.REDUNDANT]],
         "recommended_threshold": stakes.costs and recommended_threshold(*stakes.costs),
-        **_fit(results),
-        **_effects(results),
-        **_performance(results.in_sample, stakes),
-        "cross_validated": results.cross_validated
-        and _performance(results.cross_validated, stakes),
-        "holdout": results.holdout and _performance(results.holdout, stakes),
+        **_fit(findings),
+        **_effects(findings),
+        **_performance(findings.in_sample, stakes),
+        "cross_validated": findings.cross_validated
+        and _performance(findings.cross_validated, stakes),
+        "holdout": findings.holdout and _performance(findings.holdout, stakes),
     }
     return _plain(content)
 
 
-def _fit(results: Results) -> Record:
-    goodness, influence = results.goodness, results.influence
+def _fit(findings: Findings) -> Record:
+    goodness, influence = findings.goodness, findings.influence
     return {
-        "log_likelihood": results.log_likelihood,
+        "log_likelihood": findings.log_likelihood,
         "deviance": goodness.deviance,
-        "grouped_deviance": results.grouped_deviance,
+        "grouped_deviance": findings.grouped_deviance,
         "null_deviance": goodness.null_deviance,
         "aic": goodness.aic,
         "bic": goodness.bic,
         "r_squared": {
             "mcfadden": goodness.mcfadden,
             "nagelkerke": goodness.nagelkerke,
-            "tjur": results.tjur,
+            "tjur": findings.tjur,
         },
-        "model_test": _test(results.model_test),
+        "model_test": _test(findings.model_test),
         "tests": [
-            {"term": e.effect.name, **_test(e.test), "vif": e.vif} for e in results.effect_tests
+            {"term": e.effect.name, **_test(e.test), "vif": e.vif} for e in findings.effect_tests
         ],
         "max_leverage": influence.leverage.max(),
         "max_cooks_distance": np.fmax.reduce(influence.cooks_distance),
     }
 
 
-def _effects(results: Results) -> Record:
+def _effects(findings: Findings) -> Record:
     return {
-        "drivers": [{"predictor": d.name, "sentence": d.sentence} for d in drivers(results)],
+        "drivers": [{"predictor": d.name, "sentence": d.sentence} for d in drivers(findings)],
         "odds_ratios": [
             {
                 "predictor": ratio.predictor.name,
@@ -84,19 +84,19 @@ def _effects(results: Results) -> Record:
                 "to": ratio.end,
                 "where": dict(ratio.group),
                 **ratio.estimate.figures(),
-                "sentence": explain_odds_ratio(results, ratio),
+                "sentence": explain_odds_ratio(findings, ratio),
             }
-            for ratio in results.odds_ratios
+            for ratio in findings.odds_ratios
         ],
-        "crossings": [asdict(crossing) for crossing in results.crossings],
+        "crossings": [asdict(crossing) for crossing in findings.crossings],
         "marginal_effects": [
             {
                 "predictor": effect.predictor.name,
                 "level": effect.level,
                 **_on_probability(effect.estimate),
-                "sentence": explain_marginal_effect(effect, results.outcome.description),
+                "sentence": explain_marginal_effect(effect, findings.outcome.description),
             }
-            for effect in results.marginal_effects
+            for effect in findings.marginal_effects
         ],
     }
 

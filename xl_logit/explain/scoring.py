@@ -5,12 +5,12 @@ from collections import Counter
 import numpy as np
 
 from xl_logit.arrays import Array
-from xl_logit.data.cells import BLANK_LEVEL, key_of, label_of
-from xl_logit.data.column import Column
 from xl_logit.errors import LogitError
 from xl_logit.explain.figures import percent, value_text
 from xl_logit.explain.quality import performance_sentences
 from xl_logit.model.scoring import REASONS, Scoring
+from xl_logit.reading.cells import BLANK_LEVEL, key_of, label_of
+from xl_logit.reading.column import Column
 from xl_logit.wording import counted
 
 PROBABILITY = "Probability"

@@ -2,32 +2,32 @@
 
 from xl_logit.explain.figures import value_text
 from xl_logit.explain.odds import group_text
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
 from xl_logit.model.separation_causes import Cause, Combination, Cut
 from xl_logit.wording import counted, listing
 
 _MOST_CAUSES = 6
 
 
-def separation_note(results: Results) -> str:
+def separation_note(findings: Findings) -> str:
     return (
-        f"{_finding(results)} Ordinary estimates would be infinite, so the model was fitted by "
+        f"{_finding(findings)} Ordinary estimates would be infinite, so the model was fitted by "
         "Firth's method. The terms concerned have profile limits and penalised likelihood-ratio "
         "p-values."
     )
 
 
-def separation_refusal(results: Results) -> str:
+def separation_refusal(findings: Findings) -> str:
     return (
-        f"{_finding(results)} Maximum likelihood has no finite answer. Use Firth's method "
+        f"{_finding(findings)} Maximum likelihood has no finite answer. Use Firth's method "
         "(--method auto), merge rare levels, or leave the column out."
     )
 
 
-def _finding(results: Results) -> str:
-    separation = results.fit.separation
+def _finding(findings: Findings) -> str:
+    separation = findings.fit.separation
     kind = "Complete" if separation and separation.complete else "Quasi-complete"
-    causes = [_cause(cause, results.outcome.description) for cause in results.separation_causes]
+    causes = [_cause(cause, findings.outcome.description) for cause in findings.separation_causes]
     if len(causes) > _MOST_CAUSES + 1:
         causes[_MOST_CAUSES:] = [f"and likewise in {len(causes) - _MOST_CAUSES} more groups"]
     return f"{kind} separation: {'; '.join(causes)}."

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from operator import attrgetter
 
-from xl_logit.data.options import Stakes
 from xl_logit.data.outcome import Outcome
 from xl_logit.explain.drivers import drivers, explain_no_driver
 from xl_logit.explain.figures import (
@@ -20,8 +19,9 @@ from xl_logit.explain.notes import notes, overview
 from xl_logit.explain.odds import explain_crossing, explain_odds_ratio
 from xl_logit.explain.quality import explain_costs, explain_validation, performance_sentences
 from xl_logit.model.estimates import Estimate, Role
+from xl_logit.model.findings import Findings
 from xl_logit.model.performance import Performance
-from xl_logit.model.results import Results
+from xl_logit.options import Stakes
 from xl_logit.stats.confusion import Confusion
 from xl_logit.wording import printable
 
@@ -41,20 +41,20 @@ _DECISIONS: dict[str, Callable[[Confusion], float]] = {
 }
 
 
-def summary(results: Results, stakes: Stakes, width: int) -> str:
+def summary(findings: Findings, stakes: Stakes, width: int) -> str:
     """Sections under underlined headings, with sentences wrapped at `width`."""
-    found = notes(results)
-    clear = [driver.sentence for driver in drivers(results) if driver.clear][:_MOST_DRIVERS]
+    found = notes(findings)
+    clear = [driver.sentence for driver in drivers(findings) if driver.clear][:_MOST_DRIVERS]
     sections = {
         "Read this first": bullets([note.text for note in found if note.warning], width),
-        "Model": paragraph(overview(results), width),
-        "Strongest drivers": bullets(clear or [explain_no_driver(results)], width),
-        "Terms": _terms(results, width),
-        "Odds ratios within groups and along curves": bullets(_within_groups(results), width),
-        "Tests of each predictor": _tests(results, width),
-        "Average effects on probability": _marginal_effects(results, width),
-        "How good it is": _quality(results, stakes, width),
-        "Fit": _fit(results, width),
+        "Model": paragraph(overview(findings), width),
+        "Strongest drivers": bullets(clear or [explain_no_driver(findings)], width),
+        "Terms": _terms(findings, width),
+        "Odds ratios within groups and along curves": bullets(_within_groups(findings), width),
+        "Tests of each predictor": _tests(findings, width),
+        "Average effects on probability": _marginal_effects(findings, width),
+        "How good it is": _quality(findings, stakes, width),
+        "Fit": _fit(findings, width),
         "Notes": bullets([note.text for note in found if not note.warning], width),
     }
     blocks = ([title, "-" * len(title), *lines] for title, lines in sections.items() if lines)
@@ -66,47 +66,47 @@ def _ratios(estimate: Estimate) -> list[str]:
     return [ratio_text(ratio) for ratio in ratios]
 
 
-def _terms(results: Results, width: int) -> list[str]:
+def _terms(findings: Findings, width: int) -> list[str]:
     rows = [["Term", "Coefficient", "Std error", "p", "Odds ratio", "Lower", "Upper"]]
-    for row in results.estimates:
+    for row in findings.estimates:
         e = row.estimate
         if row.role is Role.ESTIMATED:
             figures = [significant(e.value), significant(e.std_error), p_value(e.p_value)]
             rows.append([row.term.name + " *" * e.separated, *figures, *_ratios(e)])
         else:
             rows.append([row.term.name, row.role.value, *[""] * 5])
-    method = "Firth's method" if results.fit.firth else "maximum likelihood"
+    method = "Firth's method" if findings.fit.firth else "maximum likelihood"
     legend = (
-        f"Fitted by {method}, with {confidence_text(results.confidence)} "
-        f"{_LIMITS[results.options.intervals]} limits."
+        f"Fitted by {method}, with {confidence_text(findings.confidence)} "
+        f"{_LIMITS[findings.options.intervals]} limits."
     )
-    if results.fit.separation:
+    if findings.fit.separation:
         legend += " * Separated: profile limits and a penalised likelihood-ratio p-value."
     return [*text_table(rows, width), *paragraph(legend, width)]
 
 
-def _within_groups(results: Results) -> list[str]:
+def _within_groups(findings: Findings) -> list[str]:
     sentences = []
-    for ratio in results.odds_ratios:
+    for ratio in findings.odds_ratios:
         if ratio.group or ratio.change == "curve":
             estimate, low, high = _ratios(ratio.estimate)
-            sentence = explain_odds_ratio(results, ratio)
+            sentence = explain_odds_ratio(findings, ratio)
             sentences.append(f"{sentence} Odds ratio {estimate} ({low} to {high}).")
-    return [*sentences, *map(explain_crossing, results.crossings)]
+    return [*sentences, *map(explain_crossing, findings.crossings)]
 
 
-def _tests(results: Results, width: int) -> list[str]:
+def _tests(findings: Findings, width: int) -> list[str]:
     rows = [["Likelihood-ratio test", "Chi-square", "df", "p", "VIF"]]
-    tests = [(e.effect.name, e.test, significant(e.vif)) for e in results.effect_tests]
-    for name, test, vif in [*tests, ("Whole model", results.model_test, "")]:
+    tests = [(e.effect.name, e.test, significant(e.vif)) for e in findings.effect_tests]
+    for name, test, vif in [*tests, ("Whole model", findings.model_test, "")]:
         figures = rounded(test.chi_square, 2), str(test.degrees_of_freedom), p_value(test.p_value)
         rows.append([name, *figures, vif])
     return text_table(rows, width) if tests else []
 
 
-def _marginal_effects(results: Results, width: int) -> list[str]:
+def _marginal_effects(findings: Findings, width: int) -> list[str]:
     rows = [["In percentage points", "Effect", "Std error", "Lower", "Upper"]]
-    for effect in results.marginal_effects:
+    for effect in findings.marginal_effects:
         name, e = effect.predictor.name, effect.estimate
         if effect.level is None:
             label, step = f"{name} per {value_text(effect.predictor.step)}", effect.predictor.step
@@ -117,11 +117,11 @@ def _marginal_effects(results: Results, width: int) -> list[str]:
     return text_table(rows, width) if len(rows) > 1 else []
 
 
-def _quality(results: Results, stakes: Stakes, width: int) -> list[str]:
+def _quality(findings: Findings, stakes: Stakes, width: int) -> list[str]:
     offered = {
-        "Rows fitted": results.in_sample,
-        "Cross-validated": results.cross_validated,
-        "Held out": results.holdout,
+        "Rows fitted": findings.in_sample,
+        "Cross-validated": findings.cross_validated,
+        "Held out": findings.holdout,
     }
     columns = {title: performance for title, performance in offered.items() if performance}
     rows = [
@@ -132,18 +132,18 @@ def _quality(results: Results, stakes: Stakes, width: int) -> list[str]:
     rows += [
         [f"  {label}", *(percent(get(c)) for c in counts)] for label, get in _DECISIONS.items()
     ]
-    shown = results.holdout or results.in_sample
+    shown = findings.holdout or findings.in_sample
     sentences = performance_sentences(shown, stakes.threshold)
     if stakes.costs:
         sentences.append(explain_costs(shown, *stakes.costs))
     return [
         *text_table([["", *columns], *rows], width),
         "",
-        *paragraph(explain_validation(results), width),
-        "On the held-out rows:" if results.holdout else "On the rows fitted:",
+        *paragraph(explain_validation(findings), width),
+        "On the held-out rows:" if findings.holdout else "On the rows fitted:",
         *bullets(sentences, width),
         "",
-        *_matrix(shown.confusion(stakes.threshold), results.outcome, width),
+        *_matrix(shown.confusion(stakes.threshold), findings.outcome, width),
     ]
 
 
@@ -157,18 +157,18 @@ def _matrix(counts: Confusion, outcome: Outcome, width: int) -> list[str]:
     return text_table(rows, width)
 
 
-def _fit(results: Results, width: int) -> list[str]:
-    goodness = results.goodness
+def _fit(findings: Findings, width: int) -> list[str]:
+    goodness = findings.goodness
     figures = {
         "Log-likelihood": goodness.log_likelihood,
         "Deviance": goodness.deviance,
-        "Deviance of the grouped rows": results.grouped_deviance,
+        "Deviance of the grouped rows": findings.grouped_deviance,
         "Deviance with no predictors": goodness.null_deviance,
         "AIC": goodness.aic,
         "BIC": goodness.bic,
         "McFadden's R-squared": goodness.mcfadden,
         "Nagelkerke's R-squared": goodness.nagelkerke,
-        "Tjur's R-squared": results.tjur,
+        "Tjur's R-squared": findings.tjur,
     }
     rows = [[label, rounded(figure, 4)] for label, figure in figures.items() if figure is not None]
     return text_table(rows, width)

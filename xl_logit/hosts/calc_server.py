@@ -4,8 +4,8 @@ import json
 import sys
 from typing import Any
 
+from xl_logit.functions.ranges import Sent
 from xl_logit.hosts.calling import call
-from xl_logit.worksheet.ranges import Sent
 
 
 def answer(request: bytes) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from xl_logit.functions.returned import Rows, failure
 from xl_logit.udfs import FUNCTIONS
-from xl_logit.worksheet.results import Rows, failure
 
 
 def call(name: str, arguments: Sequence[Any]) -> Rows:

@@ -15,16 +15,16 @@ import xlwings
 
 import xl_logit
 from xl_logit.api import fit_with
-from xl_logit.data.layout import HEAD_ROWS, Search, build_table, find_header, no_header
-from xl_logit.data.options import Options
-from xl_logit.data.table import Table, share_decimal_mark
 from xl_logit.errors import EventNeededError, LogitError
+from xl_logit.functions.option_names import without_options
+from xl_logit.functions.ranges import Block, Origin, Sent, required
+from xl_logit.functions.returned import LONGEST_TEXT, failure
 from xl_logit.hosts.calling import call
+from xl_logit.options import Options
+from xl_logit.reading.layout import HEAD_ROWS, Search, build_table, find_header, no_header
+from xl_logit.reading.table import Table, share_decimal_mark
 from xl_logit.wording import quote
 from xl_logit.workbooks.templates import write_template
-from xl_logit.worksheet.option_names import without_options
-from xl_logit.worksheet.ranges import Block, Origin, Sent, required
-from xl_logit.worksheet.results import LONGEST_TEXT, failure
 
 Raw = Annotated[Any, {"convert": "raw"}]
 _folders: dict[str, Path] = {}

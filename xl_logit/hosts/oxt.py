@@ -8,8 +8,8 @@ from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from xl_logit.addin_sources import source
+from xl_logit.functions.declaration import Declaration
 from xl_logit.udfs import FUNCTIONS
-from xl_logit.worksheet.declaration import Declaration
 
 
 def write_oxt(file: BinaryIO, python: str) -> None:

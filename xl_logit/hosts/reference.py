@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from xl_logit.addin_sources import source
+from xl_logit.functions.declaration import Declaration
+from xl_logit.functions.returned import Cell
 from xl_logit.udf_examples import example_results
 from xl_logit.udfs import FUNCTIONS
-from xl_logit.worksheet.declaration import Declaration
-from xl_logit.worksheet.results import Cell
 
 _ROWS_SHOWN = 6
 _LONGEST_SHOWN_WHOLE = 30

@@ -7,8 +7,8 @@ from importlib.resources import files
 from itertools import groupby
 
 from xl_logit.addin_sources import source
+from xl_logit.functions.declaration import CATEGORY, Argument, Declaration
 from xl_logit.udfs import FUNCTIONS
-from xl_logit.worksheet.declaration import CATEGORY, Argument, Declaration
 
 INSTALLED_NAME = "xl_logit.xlam"
 _STANDARD_MODULES = ("Bridge", "CellData", "Links", "RibbonActions")

@@ -1,1 +1,1 @@
-"""A fitted model and all that follows from it, as numbers. `results.Results` is the way in."""
+"""A fitted model and all that follows from it, as numbers. `findings.Findings` is the way in."""

@@ -9,12 +9,12 @@ import numpy as np
 
 from xl_logit.arrays import Flags, Floats
 from xl_logit.data.design import Design
-from xl_logit.data.options import Intervals
-from xl_logit.data.terms import Term
+from xl_logit.options import Intervals
 from xl_logit.stats.diagnostics import robust_covariance
 from xl_logit.stats.distributions import critical_z, ratio, two_sided_p
 from xl_logit.stats.fit import Fit
 from xl_logit.stats.profile import contrast_test, profile_limits
+from xl_logit.terms.term import Term
 
 
 def exp(log_odds: float) -> float:

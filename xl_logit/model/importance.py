@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from xl_logit.data.design import Design
-from xl_logit.data.terms import Term
 from xl_logit.stats.diagnostics import generalised_vifs
 from xl_logit.stats.distributions import ChiSquareTest
 from xl_logit.stats.fit import Fit
 from xl_logit.stats.profile import best_without
+from xl_logit.terms.term import Term
 
 
 @dataclass(frozen=True)

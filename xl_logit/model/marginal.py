@@ -8,9 +8,9 @@ from scipy.special import expit
 
 from xl_logit.arrays import Array, Floats
 from xl_logit.data.cases import Cases
-from xl_logit.data.terms import Term
 from xl_logit.model.estimates import Estimate, Inference, wald
 from xl_logit.model.predictors import Predictor
+from xl_logit.terms.term import Term
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from itertools import combinations, product
 from typing import Literal
 
 from xl_logit.arrays import Floats
-from xl_logit.data.encoding import Case, Encoding
-from xl_logit.data.equation import Equation
 from xl_logit.model.estimates import Estimate, Inference
 from xl_logit.model.predictors import Predictor
+from xl_logit.terms.encoding import Case, Encoding
+from xl_logit.terms.equation import Equation
 
 Change = Literal["level", "step", "curve", "doubling", "blank"]
 MOST_GROUPS = 24

@@ -7,16 +7,16 @@ import numpy as np
 
 from xl_logit.arrays import Flags, Floats, Ints
 from xl_logit.data.cases import read_cases
-from xl_logit.data.column import Kind
-from xl_logit.data.encoding import Input
-from xl_logit.data.equation import Scores
 from xl_logit.data.outcome import Outcome
-from xl_logit.data.table import Table
 from xl_logit.errors import DataError, LogitError
 from xl_logit.model.performance import Performance
 from xl_logit.model.stored import StoredModel
+from xl_logit.reading.column import Kind
+from xl_logit.reading.table import Table
 from xl_logit.stats.confusion import flagged
 from xl_logit.stats.ranking import rank
+from xl_logit.terms.encoding import Input
+from xl_logit.terms.equation import Predictions
 from xl_logit.wording import quote
 
 REASONS = 3
@@ -40,7 +40,7 @@ class Scoring:
     threshold: float
 
     @cached_property
-    def scores(self) -> Scores:
+    def scores(self) -> Predictions:
         return self.model.equation.score(self.table)
 
     @property

@@ -7,10 +7,10 @@ import numpy as np
 
 from xl_logit.arrays import Flags, Ints
 from xl_logit.data.cases import Cases
-from xl_logit.data.cells import BLANK_LEVEL
 from xl_logit.data.design import Design
-from xl_logit.data.encoding import Case
 from xl_logit.model.predictors import Predictor
+from xl_logit.reading.cells import BLANK_LEVEL
+from xl_logit.terms.encoding import Case
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from xl_logit.data.encoding import Encoding
-from xl_logit.data.equation import Equation
 from xl_logit.data.outcome import Outcome
-from xl_logit.data.terms import Part, parse_term
 from xl_logit.errors import DataError
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
+from xl_logit.terms.encoding import Encoding
+from xl_logit.terms.equation import Equation
+from xl_logit.terms.term import Part, parse_term
 
 FORMAT = "xl_logit model"
 VERSION = 1
@@ -34,17 +34,18 @@ class StoredModel:
     trials: str | None = None
 
     @classmethod
-    def of(cls, results: Results) -> "StoredModel":
-        design, cases, table = results.dataset.design, results.dataset.cases, results.dataset.table
+    def of(cls, findings: Findings) -> "StoredModel":
+        dataset = findings.dataset
+        design, cases, table = dataset.design, dataset.cases, dataset.table
         parts = dict.fromkeys(part for term in design.terms for part in term.parts)
         values = (design.encoding.part_values(part, design.values) for part in parts)
         means = (float(np.average(column, weights=cases.weights)) for column in values)
         by_name = {part.name: mean for part, mean in zip(parts, means, strict=True)}
-        counts = results.options.weights, results.options.trials
+        counts = findings.options.weights, findings.options.trials
         weights, trials = (table.column(name).name if name else None for name in counts)
-        numbers = (p for p in results.predictors.values() if not p.levels)
+        numbers = (p for p in findings.predictors.values() if not p.levels)
         ranges = {predictor.name: (predictor.minimum, predictor.maximum) for predictor in numbers}
-        return cls(results.equation, by_name, ranges, results.outcome, weights, trials)
+        return cls(findings.equation, by_name, ranges, findings.outcome, weights, trials)
 
     def mean_of(self, parts: Iterable[Part]) -> float:
         return math.prod(self.means[part.name] for part in parts)

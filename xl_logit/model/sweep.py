@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import expit
 
 from xl_logit.arrays import Floats
-from xl_logit.data.encoding import Case
-from xl_logit.data.equation import Equation
+from xl_logit.terms.encoding import Case
+from xl_logit.terms.equation import Equation
 
 
 @dataclass(frozen=True)

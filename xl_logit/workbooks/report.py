@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from xl_logit.data.options import Names
 from xl_logit.data.selection import columns_in
 from xl_logit.errors import DataError, LimitError, OptionError
 from xl_logit.limits import EXCEL_ROWS
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
 from xl_logit.model.stored import SHEET, StoredModel
+from xl_logit.options import Names
 from xl_logit.output import check_destination
 from xl_logit.wording import counted, quote
 from xl_logit.workbooks.evaluation_sheets import write_evaluation
@@ -28,7 +28,7 @@ TABS = ("Summary", "Odds ratios", "Threshold", "Performance", "What if", "Score"
 
 
 def write_report(
-    model: Results,
+    model: Findings,
     path: str | os.PathLike[str],
     *,
     threshold: float = 0.5,
@@ -49,7 +49,7 @@ def write_report(
 
 
 def build_report(
-    model: Results, decision: Decision, keep: Names = (), choices: Choices | None = None
+    model: Findings, decision: Decision, keep: Names = (), choices: Choices | None = None
 ) -> Book:
     choices = choices or Choices()
     kept = columns_in(keep, model.dataset.table)
@@ -66,7 +66,7 @@ def build_report(
     return book
 
 
-def _check(model: Results) -> None:
+def _check(model: Findings) -> None:
     if not model.equation.inputs:
         raise OptionError("The model has no predictors, so a report has nothing to show. Add one.")
     rows = len(model.dataset.cases) + len(model.held_out or ())
@@ -82,7 +82,7 @@ def _check(model: Results) -> None:
         )
 
 
-def _judged(model: Results, rows: ReportRows) -> ListedRows:
+def _judged(model: Findings, rows: ReportRows) -> ListedRows:
     outcome, rule, held = model.outcome, model.dataset.holdout, model.held_out
     which = f"the {counted(model.n, 'case')} that the model was fitted to"
     if rule and held:

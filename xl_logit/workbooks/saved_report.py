@@ -7,11 +7,11 @@ from xml.etree.ElementTree import ParseError
 
 from openpyxl import Workbook, load_workbook
 
-from xl_logit.data.column import Column
-from xl_logit.data.read import is_workbook
-from xl_logit.data.sheet_files import check_unpacked_size
 from xl_logit.errors import DataError
 from xl_logit.model.stored import SHEET, StoredModel
+from xl_logit.reading.column import Column
+from xl_logit.reading.sheet_files import check_unpacked_size
+from xl_logit.reading.sources import is_workbook
 
 _MOST_CELLS = 2_000
 

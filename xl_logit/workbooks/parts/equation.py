@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xl_logit.data.equation import Equation
-from xl_logit.data.terms import Part
+from xl_logit.terms.equation import Equation
+from xl_logit.terms.term import Part
 
 LONGEST_SUM = 7_000  # Excel allows 8,192 characters, and callers add a little
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from xl_logit.arrays import Array
 from xl_logit.data.dataset import Dataset
-from xl_logit.data.equation import Equation
+from xl_logit.terms.equation import Equation
 from xl_logit.workbooks.kit import Area, Book, Column, OneOf, Page, Table
 from xl_logit.workbooks.parts.figures import trimmed
 from xl_logit.workbooks.parts.rows.copied import (

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from xl_logit.explain.quality import explain_validation
+from xl_logit.model.findings import Findings
 from xl_logit.model.importance import EffectTest
-from xl_logit.model.results import Results
 from xl_logit.stats.cross_validation import FOLDS
 from xl_logit.workbooks.kit import Book, Column, Page, Style, Styled, styles
 from xl_logit.workbooks.parts.figures import short, width_for
@@ -21,7 +21,7 @@ _MOST_TESTS_ON_ONE_PAGE = 24
 _METHODS = {"ml": "Maximum likelihood", "firth": "Firth’s method"}
 
 
-def write_model(book: Book, model: Results, rows: ReportRows, categories: list[Category]) -> None:
+def write_model(book: Book, model: Findings, rows: ReportRows, categories: list[Category]) -> None:
     names = width_for((item.effect.name for item in model.effect_tests), 44, 64)
     page = book.page("Model", [names, 19, 14, 16, 16, 20], landscape=False)
     page.title(
@@ -52,7 +52,7 @@ def _column(header: str, values: Iterable[Any], style: Style) -> Column:
     return Column(header, list(map(_shown, values)), _fixed(style))
 
 
-def _write_fit(page: Page, model: Results) -> None:
+def _write_fit(page: Page, model: Findings) -> None:
     page.heading("Fit")
     fit, test, count, size = model.goodness, model.model_test, styles.COUNT, styles.DECIMAL_2
     sizes: list[tuple[str, Any, Style]] = [
@@ -85,7 +85,7 @@ def _write_fit(page: Page, model: Results) -> None:
     page.resume(*bands)
 
 
-def _write_validation(page: Page, model: Results) -> None:
+def _write_validation(page: Page, model: Findings) -> None:
     page.heading("How well it predicts")
     judged = {
         "The rows fitted, which flatter it": model.in_sample,
@@ -93,20 +93,20 @@ def _write_validation(page: Page, model: Results) -> None:
         "The held-out rows": model.holdout,
     }
     found = {label: performance for label, performance in judged.items() if performance}
-    results, limits = found.values(), f"{100 * model.confidence:g}% limit"
+    findings, limits = found.values(), f"{100 * model.confidence:g}% limit"
     page.table(
         [
             Column("", list(found), styles.TEXT),
-            _column("AUC", (item.auc for item in results), styles.DECIMAL_3),
+            _column("AUC", (item.auc for item in findings), styles.DECIMAL_3),
             _column(
-                f"Lower {limits}", (item.auc_interval.low for item in results), styles.DECIMAL_3
+                f"Lower {limits}", (item.auc_interval.low for item in findings), styles.DECIMAL_3
             ),
             _column(
-                f"Upper {limits}", (item.auc_interval.high for item in results), styles.DECIMAL_3
+                f"Upper {limits}", (item.auc_interval.high for item in findings), styles.DECIMAL_3
             ),
-            _column("Brier score", (item.brier_score for item in results), styles.DECIMAL_4),
+            _column("Brier score", (item.brier_score for item in findings), styles.DECIMAL_4),
             _column(
-                "Accuracy at 0.5", (item.confusion().accuracy for item in results), styles.PERCENT
+                "Accuracy at 0.5", (item.confusion().accuracy for item in findings), styles.PERCENT
             ),
         ]
     )
@@ -114,7 +114,7 @@ def _write_validation(page: Page, model: Results) -> None:
         page.note(explain_validation(model))
 
 
-def _write_tests(page: Page, model: Results) -> None:
+def _write_tests(page: Page, model: Findings) -> None:
     page.heading("What each predictor adds")
     tests = model.effect_tests
     page.table(
@@ -138,7 +138,7 @@ def _write_tests(page: Page, model: Results) -> None:
     )
 
 
-def _remark(model: Results, test: EffectTest) -> str | None:
+def _remark(model: Findings, test: EffectTest) -> str | None:
     if not test.test.degrees_of_freedom:
         return "Repeats others"
     if (per_term := model.overlapping.get(test.effect.name)) is None:
@@ -146,7 +146,7 @@ def _remark(model: Results, test: EffectTest) -> str | None:
     return f"Overlaps: {per_term:,.0f} a term" if test.terms > 1 else "Overlaps others"
 
 
-def _write_influence(page: Page, model: Results) -> None:
+def _write_influence(page: Page, model: Findings) -> None:
     page.heading("The most influential rows")
     influence, dataset, outcome = model.influence, model.dataset, model.outcome
     # A row with a term to itself has no distance, and decides that term alone.

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from openpyxl.utils import get_column_letter
 
-from xl_logit.data.cells import key_of, label_of
+from xl_logit.reading.cells import key_of, label_of
 from xl_logit.workbooks.kit import (
     ArrayFormula,
     Book,

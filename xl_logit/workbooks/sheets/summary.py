@@ -8,7 +8,7 @@ from itertools import accumulate
 from xl_logit.explain.drivers import Driver, drivers, explain_no_driver, overlap_notes
 from xl_logit.explain.notes import data_notes, overview
 from xl_logit.explain.quality import explain_validation
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
 from xl_logit.stats.confusion import confusion_at
 from xl_logit.stats.roc import area_under_curve
 from xl_logit.stats.thresholds import recommended_threshold
@@ -54,7 +54,7 @@ class _Tile:
     caption: Formula
 
 
-def write_summary(book: Book, model: Results, rows: ScoredRows, decision: Decision) -> None:
+def write_summary(book: Book, model: Findings, rows: ScoredRows, decision: Decision) -> None:
     strongest = [driver for driver in drivers(model) if driver.clear][:MOST_DRIVERS]
     names = width_for(map(_name_of, strongest), 17, 30)
     first_tile = (names, _DOTS_WIDTH, _TILE_WIDTH - names - _DOTS_WIDTH)
@@ -89,7 +89,7 @@ def _write_tile(page: Page, tile: _Tile) -> None:
     page.text(tile.caption, _TILE.but(vertical="top", wrap=False, shrink=True))
 
 
-def _quality(model: Results, rows: ScoredRows, decision: Decision) -> list[_Tile]:
+def _quality(model: Findings, rows: ScoredRows, decision: Decision) -> list[_Tile]:
     """On unseen rows where there are any: the holdout's, or else cross-validated."""
     matrix = confusion_at(rows.ranking, decision.threshold)
     auc = Formula("model_auc", area_under_curve(rows.ranking))
@@ -149,7 +149,7 @@ def _write_decision(page: Page, rows: ScoredRows, decision: Decision) -> None:
     page.text(advice.at_threshold(rows.ranking, decision, where), styles.TEXT.but(indent=1))
 
 
-def _write_drivers(page: Page, model: Results, shown: list[Driver]) -> None:
+def _write_drivers(page: Page, model: Findings, shown: list[Driver]) -> None:
     page.heading("The strongest drivers")
     if not shown:
         page.text(explain_no_driver(model))
@@ -183,6 +183,6 @@ def _write_notes(page: Page, topic: str, notes: Sequence[str]) -> None:
         page.sheet.make_room(row, page.sheet.row_height(row) + _PADDING)
 
 
-def _doubts(model: Results) -> list[str]:
+def _doubts(model: Findings) -> list[str]:
     tested = model.holdout or model.cross_validated
     return [] if tested and tested.auc >= 0.5 else [explain_validation(model)]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from xl_logit.data.cells import label_of
+from xl_logit.reading.cells import label_of
 from xl_logit.workbooks.kit import (
     Between,
     Book,

@@ -5,6 +5,8 @@ No result of a function is stored in the file, so a pass can only come from calc
 
 from typing import BinaryIO
 
+from xl_logit.functions.declaration import Declaration
+from xl_logit.functions.returned import Rows
 from xl_logit.udf_examples import NAMED_RESULTS, example_results, sample_ranges
 from xl_logit.udfs import FUNCTIONS
 from xl_logit.workbooks.kit import (
@@ -19,8 +21,6 @@ from xl_logit.workbooks.kit import (
     styles,
 )
 from xl_logit.workbooks.templates.function_tour import FORMULA, QUOTED, put_range, put_result
-from xl_logit.worksheet.declaration import Declaration
-from xl_logit.worksheet.results import Rows
 
 NOT_CHECKED = "NOT CHECKED YET. Open this file in Excel and enable editing."
 PASSED = f"PASS. All {len(FUNCTIONS)} functions give the expected answers."

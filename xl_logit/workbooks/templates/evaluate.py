@@ -6,9 +6,9 @@ from typing import BinaryIO
 import numpy as np
 
 from xl_logit.arrays import Flags, Floats
-from xl_logit.data.equation import Equation
-from xl_logit.data.read import read_table
+from xl_logit.reading.sources import read_table
 from xl_logit.stats.confusion import Confusion
+from xl_logit.terms.equation import Equation
 from xl_logit.workbooks.evaluation_sheets import write_evaluation
 from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, styles
 from xl_logit.workbooks.parts.judging.matrix import (

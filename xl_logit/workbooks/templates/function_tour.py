@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from xl_logit.functions.returned import Cell, Rows
 from xl_logit.workbooks.kit import NOT_CACHED, Area, ArrayFormula, Page, Sheet, Style, styles
 from xl_logit.workbooks.kit.fitting import height_of, line_count, text_width
-from xl_logit.worksheet.results import Cell, Rows
 
 # Formatted as text, a formula that is only quoted stays text when edited or replaced in.
 QUOTED = styles.TEXT.but(format="@")

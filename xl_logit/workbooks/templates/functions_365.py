@@ -6,11 +6,11 @@ The examples' stored results are the add-in's, so the cross-check compares the t
 from typing import BinaryIO
 
 from xl_logit import udfs
+from xl_logit.functions.returned import Rows
 from xl_logit.udf_examples import sample_ranges
 from xl_logit.workbooks.kit import Book, styles
 from xl_logit.workbooks.templates.function_tour import FORMULA, put_range, put_result
 from xl_logit.workbooks.templates.lambdas import named_lambdas
-from xl_logit.worksheet.results import Rows
 
 _INSTRUCTIONS = (
     "1. Put your data anywhere in this workbook: an outcome with two values, and predictors that "

@@ -3,8 +3,8 @@
 import numpy as np
 
 from xl_logit.explain.figures import value_text
+from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
-from xl_logit.model.results import Results
 from xl_logit.stats.distributions import critical_z
 from xl_logit.workbooks.kit import Column, Formula, Page, styles
 from xl_logit.workbooks.parts.effects.fitted_effects import MORE, VERSUS, strongest_first
@@ -13,12 +13,12 @@ from xl_logit.workbooks.parts.figures import short
 _POINTS = styles.NUMBER.but(format="+#,##0.00;-#,##0.00;0.00")
 
 
-def write_average_effects(page: Page, results: Results, confidence: float) -> None:
-    effects = strongest_first(results, results.marginal_effects)
+def write_average_effects(page: Page, findings: Findings, confidence: float) -> None:
+    effects = strongest_first(findings, findings.marginal_effects)
     if not effects:
         return
     page.heading("Average effects on probability")
-    event = short(results.outcome.description)
+    event = short(findings.outcome.description)
     page.note(
         f"Not odds: percentage points added to the probability of {event}, "
         "averaged over the fitted rows. For a number it is the slope, scaled to the step shown."

@@ -8,13 +8,13 @@ from typing import TypeVar
 import numpy as np
 
 from xl_logit.arrays import Floats
-from xl_logit.data.encoding import Case
-from xl_logit.data.terms import Part
 from xl_logit.explain.figures import value_text
 from xl_logit.explain.odds import group_text, odds_ratio_sentence, one_sided_counts
+from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
 from xl_logit.model.odds_ratios import OddsRatio
-from xl_logit.model.results import Results
+from xl_logit.terms.encoding import Case
+from xl_logit.terms.term import Part
 from xl_logit.workbooks.kit import Formula, Page, either, sentence
 from xl_logit.workbooks.parts.effects.effect import Effect, step_of
 from xl_logit.workbooks.parts.effects.odds_wording import subject
@@ -28,16 +28,16 @@ VERSUS, MORE, WHERE = " vs ", " more", ", where "
 _Row = TypeVar("_Row", OddsRatio, MarginalEffect)
 
 
-def strongest_first(results: Results, rows: list[_Row]) -> list[_Row]:
-    places = {name: place for place, name in enumerate(results.predictor_tests)}
+def strongest_first(findings: Findings, rows: list[_Row]) -> list[_Row]:
+    places = {name: place for place, name in enumerate(findings.predictor_tests)}
     return sorted(rows, key=lambda row: places[row.predictor.name])
 
 
 def fitted_effects(
-    workings: Page, results: Results, ratios: list[OddsRatio], typed: Mapping[int, float]
+    workings: Page, findings: Findings, ratios: list[OddsRatio], typed: Mapping[int, float]
 ) -> list[Effect]:
     return [
-        _effect(workings, results, ratio, step_of(row, _usual_step(ratio), typed))
+        _effect(workings, findings, ratio, step_of(row, _usual_step(ratio), typed))
         for row, ratio in enumerate(ratios)
     ]
 
@@ -59,16 +59,16 @@ def _times(scale: Formula, figure: Formula) -> Formula:
     return Formula(text, scale.value * figure.value)
 
 
-def _weighted_sum(results: Results, weights: Floats) -> Formula:
+def _weighted_sum(findings: Findings, weights: Floats) -> Formula:
     products = (
         f"INDEX(coefficients,{at + 1})" + ("" if weight == 1 else f"*{_number(weight).text}")
         for at, weight in enumerate(weights)
         if weight
     )
-    return Formula("+".join(products) or "0", float(weights @ results.equation.coefficients))
+    return Formula("+".join(products) or "0", float(weights @ findings.equation.coefficients))
 
 
-def _effect(workings: Page, results: Results, ratio: OddsRatio, step: Formula) -> Effect:
+def _effect(workings: Page, findings: Findings, ratio: OddsRatio, step: Formula) -> Effect:
     estimate, usual = ratio.estimate, _usual_step(ratio)
     scale, size = Formula("1", 1.0), 1.0
     if ratio.change == "step":
@@ -76,17 +76,17 @@ def _effect(workings: Page, results: Results, ratio: OddsRatio, step: Formula) -
     elif ratio.change == "doubling":
         scale, size = Formula(f"LN(1+{step.text})", math.log1p(step.value)), math.log(2)
     if ratio.change == "curve" and usual:
-        log_ratio, std_error = _along_curve(workings, results, ratio, step)
+        log_ratio, std_error = _along_curve(workings, findings, ratio, step)
     else:
-        log_ratio = _times(scale, _weighted_sum(results, ratio.contrast / size))
+        log_ratio = _times(scale, _weighted_sum(findings, ratio.contrast / size))
         std_error = _times(scale, _number(estimate.std_error / size))
     bounds = np.nan_to_num([estimate.low, estimate.high]).clip(-LARGEST_LOG_ODDS, LARGEST_LOG_ODDS)
     low, high = (_times(scale, _number(bound / size)) for bound in bounds)
     comparison, who = _wording(ratio, step)
-    adjusted = len(results.predictors) > 1 + len(ratio.group)
-    counts = one_sided_counts(results, ratio)
+    adjusted = len(findings.predictors) > 1 + len(ratio.group)
+    counts = one_sided_counts(findings, ratio)
     longer, wordier = _wording(ratio, _number(12.25 * usual))
-    event = short(results.outcome.description)
+    event = short(findings.outcome.description)
     unclear = odds_ratio_sentence(wordier.value, event, 1, 0, 2, adjusted=adjusted)
     return Effect(
         sentence(short(ratio.predictor.name)),
@@ -127,12 +127,12 @@ def _wording(ratio: OddsRatio, step: Formula) -> tuple[Formula, Formula]:
 
 
 def _along_curve(
-    workings: Page, results: Results, ratio: OddsRatio, step: Formula
+    workings: Page, findings: Findings, ratio: OddsRatio, step: Formula
 ) -> tuple[Formula, Formula]:
     """The contrast is a fixed vector for each shape (x, x², log x) times that shape's change."""
     start = _number(float(ratio.start))
     changes, vectors = [], []
-    for parts, vector in _shapes(results, ratio).items():
+    for parts, vector in _shapes(findings, ratio).items():
         ends = (f"({start.text}+{step.text})", f"({start.text})")
         after, before = ("*".join(transformed(part, end) for part in parts) for end in ends)
         at = np.array([start.value, start.value + step.value])
@@ -141,23 +141,23 @@ def _along_curve(
         changes.append(Formula(str(cell), value))
         vectors.append(vector)
     pieces = [
-        _times(change, _weighted_sum(results, vector))
+        _times(change, _weighted_sum(findings, vector))
         for change, vector in zip(changes, vectors, strict=True)
     ]
-    covariances = np.array(vectors) @ results.inference.covariance @ np.array(vectors).T
+    covariances = np.array(vectors) @ findings.inference.covariance @ np.array(vectors).T
     rows = (zip(changes, map(_number, row), strict=True) for row in covariances)
     sums = ("+".join(_times(*pair).text for pair in row) for row in rows)
     variance = "+".join(f"{one.text}*({rest})" for one, rest in zip(changes, sums, strict=True))
     contrast = np.array([change.value for change in changes]) @ np.array(vectors)
     log_ratio = replace(
-        _weighted_sum(results, contrast), text="+".join(piece.text for piece in pieces)
+        _weighted_sum(findings, contrast), text="+".join(piece.text for piece in pieces)
     )
-    return log_ratio, Formula(f"SQRT(MAX(0,{variance}))", results.inference.std_error(contrast))
+    return log_ratio, Formula(f"SQRT(MAX(0,{variance}))", findings.inference.std_error(contrast))
 
 
-def _shapes(results: Results, ratio: OddsRatio) -> dict[tuple[Part, ...], Floats]:
-    encoding, name = results.equation.encoding, ratio.predictor.name
-    typical = {key: predictor.typical for key, predictor in results.predictors.items()}
+def _shapes(findings: Findings, ratio: OddsRatio) -> dict[tuple[Part, ...], Floats]:
+    encoding, name = findings.equation.encoding, ratio.predictor.name
+    typical = {key: predictor.typical for key, predictor in findings.predictors.items()}
     values = encoding.values_of({**typical, **ratio.group})
     shapes: dict[tuple[Part, ...], Floats] = {}
     for at, term in enumerate(encoding.terms):

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from xl_logit.data.options import Stakes
+from xl_logit.options import Stakes
 from xl_logit.stats.ranking import Ranking
 from xl_logit.workbooks.kit import NOT_CACHED, Book, Formula, Page, Table, styles
 

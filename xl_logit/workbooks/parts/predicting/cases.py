@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from xl_logit.arrays import Floats
-from xl_logit.data.cells import BLANK_LEVEL, MISSING_WORDS, is_number, key_of, label_of
-from xl_logit.data.encoding import UNSEEN, Input
-from xl_logit.data.equation import Equation
-from xl_logit.data.numbers import parse_number
-from xl_logit.data.terms import Part
+from xl_logit.reading.cells import BLANK_LEVEL, MISSING_WORDS, is_number, key_of, label_of
+from xl_logit.reading.numbers import parse_number
+from xl_logit.terms.encoding import UNSEEN, Input
+from xl_logit.terms.equation import Equation
+from xl_logit.terms.term import Part
 from xl_logit.workbooks.kit import Column, Formula, literal
 from xl_logit.workbooks.parts.equation import Sum, log_odds_sums, transformed
 from xl_logit.workbooks.parts.figures import short, trimmed_text

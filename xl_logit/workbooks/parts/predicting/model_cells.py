@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from xl_logit.arrays import Floats
-from xl_logit.data.cells import label_of
-from xl_logit.data.encoding import Input
-from xl_logit.data.equation import Equation
-from xl_logit.data.numbers import parse_number
+from xl_logit.reading.cells import label_of
+from xl_logit.reading.numbers import parse_number
+from xl_logit.terms.encoding import Input
+from xl_logit.terms.equation import Equation
 from xl_logit.workbooks.kit import Area, Book, Column, Formula, Page
 from xl_logit.workbooks.parts.equation import Sum
 from xl_logit.workbooks.parts.figures import short, short_text, trimmed

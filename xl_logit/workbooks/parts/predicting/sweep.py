@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from xl_logit.data.cells import key_of
+from xl_logit.reading.cells import key_of
 from xl_logit.workbooks.kit import Area, ArrayFormula, Column, Formula, Page, styles
 from xl_logit.workbooks.parts.choices import Choices
 from xl_logit.workbooks.parts.figures import plain_text, short, short_text, trimmed_text

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from xl_logit.arrays import Array
-from xl_logit.data.cells import is_number, label_of
+from xl_logit.reading.cells import is_number, label_of
 from xl_logit.workbooks.kit import Column, styles
 from xl_logit.workbooks.kit.fitting import text_width
 

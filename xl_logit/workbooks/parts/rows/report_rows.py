@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import expit
 
 from xl_logit.arrays import Array, Flags, Floats, Ints
-from xl_logit.data.encoding import Values
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
+from xl_logit.terms.encoding import Values
 from xl_logit.workbooks.kit import Area
 
 LOWEST_LOG_ODDS = -700  # EXP overflows a little past 700
@@ -41,7 +41,7 @@ class Category:
     codes: Array
 
 
-def report_rows(model: Results) -> ReportRows:
+def report_rows(model: Findings) -> ReportRows:
     cases, held = model.dataset.cases, model.held_out
     if held is None:
         values, log_odds = model.dataset.design.values, model.log_odds

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from xl_logit.arrays import Array
-from xl_logit.data.equation import Equation
-from xl_logit.data.terms import Part
 from xl_logit.stats.confusion import flagged
+from xl_logit.terms.equation import Equation
+from xl_logit.terms.term import Part
 from xl_logit.workbooks.kit import Area, Book, Column, Formula, Table, literal, styles
 from xl_logit.workbooks.parts.equation import log_odds_sums, transformed
 from xl_logit.workbooks.parts.figures import LONGEST_LABEL

@@ -5,7 +5,7 @@ The visible sheets store Python's answers for the example, which the tests hold 
 
 from typing import BinaryIO
 
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
 from xl_logit.workbooks.evaluation_sheets import write_evaluation
 from xl_logit.workbooks.kit import Area, Book, Page, styles
 from xl_logit.workbooks.parts.choices import Choices
@@ -86,7 +86,7 @@ def _write_data(book: Book, pasted: Pasted) -> None:
 
 
 def _write_evaluation(
-    page: Page, example: Results, scored: tuple[Area, Area], decision: Decision, choices: Choices
+    page: Page, example: Findings, scored: tuple[Area, Area], decision: Decision, choices: Choices
 ) -> None:
     book, outcome = page.sheet.book, example.outcome
     book.define("scored_actual", scored[0])

@@ -3,7 +3,7 @@
 from xl_logit.data.dataset import FEWEST_TO_COMPARE, STANDARD_ERRORS_APART
 from xl_logit.data.leakage import FEWEST_TO_JUDGE
 from xl_logit.explain.notes import LARGE_LOSS
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
 from xl_logit.stats.distributions import ratio
 from xl_logit.workbooks.kit import Formula, either, percent_text, sentence
 from xl_logit.workbooks.parts.figures import short
@@ -45,7 +45,7 @@ def skill(column: int) -> str:
     return f"IF({spared},0,IF({kind}={CATEGORY},{by_level},MAX({by_cut})))"
 
 
-def caution(example: Results) -> Formula:
+def caution(example: Findings) -> Formula:
     """Says so when many rows were dropped, or rows unlike the rest. Otherwise empty text."""
     dropped, used = example.dataset.dropped, example.dataset.cases
     share = Formula("1-fit_rows_used/fit_rows", dropped.rows / (dropped.rows + used.total))

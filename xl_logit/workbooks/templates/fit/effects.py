@@ -1,7 +1,7 @@
 """The pasted model's sheets Odds ratios and Coefficients."""
 
 from xl_logit.model.estimates import Role
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
 from xl_logit.workbooks.kit import Book, Formula, Page, either, sentence
 from xl_logit.workbooks.parts.choices import Choices
 from xl_logit.workbooks.parts.effects.coefficients import (
@@ -22,7 +22,7 @@ MOST_EFFECTS = 54  # a number interacting with 12 levels, and nine more terms
 
 
 def write_odds_ratios(
-    book: Book, page: Page, model: ModelCells, example: Results, choices: Choices
+    book: Book, page: Page, model: ModelCells, example: Findings, choices: Choices
 ) -> None:
     _list_comparisons(page)
     confidence = choices.confidence or example.confidence
@@ -151,7 +151,7 @@ def _effect(row: int, values: Effect) -> Effect:
     )
 
 
-def _write_coefficients(book: Book, example: Results, confidence: float) -> None:
+def _write_coefficients(book: Book, example: Findings, confidence: float) -> None:
     page = book.page("Coefficients", (44, 12, 12, 9, 10, 12, 12, 12, 44))
     about = (
         "The terms of the equation, on the log-odds scale. A level is compared with the reference "

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from xl_logit.api import fit
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
 from xl_logit.workbooks.templates.fit.columns import AS_CATEGORY, SKIP
 
 
@@ -20,7 +20,7 @@ class Pasted:
     """By header."""
     interaction: tuple[str, str] | None = None
 
-    def fitted(self) -> Results:
+    def fitted(self) -> Findings:
         headers, *rows = self.rows
         outcome, *pair = (
             f"`{name.replace('`', '``')}`" for name in (headers[0], *(self.interaction or ()))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from xl_logit.model.findings import Findings
 from xl_logit.model.predictors import WHOLE_STEP_BELOW
-from xl_logit.model.results import Results
 from xl_logit.workbooks.kit import Column, Page
 from xl_logit.workbooks.model_sheets import model_cells
 from xl_logit.workbooks.parts.equation import Sum
@@ -26,7 +26,7 @@ from xl_logit.workbooks.templates.fit.workings import (
 NOT_READY = "No estimates are shown until the status on the sheet Start reads OK."
 
 
-def pasted_model(page: Page, example: Results, threshold: float) -> ModelCells:
+def pasted_model(page: Page, example: Findings, threshold: float) -> ModelCells:
     """`example` gives the values that the file stores until a spreadsheet recalculates it."""
     _summarise_predictors(page)
     _lay_terms_across(page)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from xl_logit.data.cells import MISSING_WORDS
 from xl_logit.limits import EXCEL_ROWS
+from xl_logit.reading.cells import MISSING_WORDS
 from xl_logit.workbooks.kit import Area, Page, Sheet, Table
 from xl_logit.workbooks.parts.figures import trimmed_text
 from xl_logit.workbooks.parts.predicting.cases import number_in

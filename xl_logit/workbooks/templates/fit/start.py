@@ -4,7 +4,7 @@ from typing import Any
 
 from xl_logit.data.screening import HOLDS_DATES, IS_AN_ID
 from xl_logit.model.estimates import Role
-from xl_logit.model.results import Results
+from xl_logit.model.findings import Findings
 from xl_logit.workbooks.kit import (
     Book,
     Column,
@@ -48,7 +48,7 @@ _NUMBER = "Number"
 _CATEGORY = ("Category of ", " levels, compared with ")
 
 
-def write_start(book: Book, pasted: Pasted, example: Results) -> None:
+def write_start(book: Book, pasted: Pasted, example: Findings) -> None:
     page = book.page("Start", (22, 24, 3, 8, 28, 13, 46, 9))
     page.title("Logistic regression in a plain workbook")
     for instruction in _INSTRUCTIONS:
@@ -80,7 +80,7 @@ def write_start(book: Book, pasted: Pasted, example: Results) -> None:
     page.fit_one_page()
 
 
-def _write_choices(page: Page, pasted: Pasted, example: Results) -> None:
+def _write_choices(page: Page, pasted: Pasted, example: Findings) -> None:
     page.heading("What to predict")
     outcome = Formula('IF(fit_rows=0,"",INDEX(column_labels,1))', short(example.outcome.column))
     page.field("Outcome", outcome, _ONE_LINE)
@@ -106,7 +106,7 @@ def _write_choices(page: Page, pasted: Pasted, example: Results) -> None:
     page.gap()
 
 
-def _write_fit(page: Page, example: Results) -> None:
+def _write_fit(page: Page, example: Findings) -> None:
     def figure(
         label: str,
         text: str,
@@ -155,7 +155,7 @@ def _write_fit(page: Page, example: Results) -> None:
     page.row = area.bottom + 1
 
 
-def _write_predictors(page: Page, pasted: Pasted, example: Results) -> None:
+def _write_predictors(page: Page, pasted: Pasted, example: Findings) -> None:
     headers = [*pasted.rows[0][1:], *[""] * MOST_PREDICTORS][:MOST_PREDICTORS]
     numbers = range(2, MOST_PREDICTORS + 2)
 
@@ -220,7 +220,7 @@ def _reading() -> str:
     return f'IF({kind}={NUMBER},"{_NUMBER}",IF({kind}={CATEGORY},{category},{unused}))'
 
 
-def _read_as(header: str, pasted: Pasted, example: Results) -> str:
+def _read_as(header: str, pasted: Pasted, example: Findings) -> str:
     if predictor := example.predictors.get(header):
         if not predictor.levels:
             return _NUMBER

@@ -1,7 +1,7 @@
 """The event, and the checks that decide whether estimates are shown."""
 
-from xl_logit.data.cells import NO, YES
 from xl_logit.data.leakage import GIVEAWAY
+from xl_logit.reading.cells import NO, YES
 from xl_logit.stats.redundancy import REDUNDANT
 from xl_logit.workbooks.kit import NOT_CACHED, Column, Formula, Page
 from xl_logit.workbooks.parts.figures import trimmed_text

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from xl_logit.data.terms import INTERCEPT
+from xl_logit.terms.term import INTERCEPT
 from xl_logit.workbooks.kit import Column, Page, Table
 from xl_logit.workbooks.parts.figures import trimmed_text
 from xl_logit.workbooks.templates.fit.rows import term_values

@@ -1,0 +1,74 @@
+"""The column Note of a fit table: what goes into it, and what is read back from it.
+
+A fit table is the whole model, so the notes carry what its figures cannot.
+"""
+
+import re
+from collections.abc import Iterable
+
+from xl_logit.explain.notes import SEPARATED, data_notes, term_note
+from xl_logit.explain.odds import one_sided_counts
+from xl_logit.functions.returned import pieces, shortened
+from xl_logit.model.findings import Findings
+from xl_logit.reading.numbers import DecimalMark
+
+_METHODS = {"ml": "maximum likelihood", "firth": "Firth's penalised likelihood"}
+_EVENT = re.compile(r"Event: (.+)\. Rows used")
+_TERMS = re.compile(r"Terms listed: (\d+)\.")
+_DECIMALS: dict[DecimalMark, str] = {
+    ".": "In text, decimals follow a point.",
+    ",": "In text, decimals follow a comma.",
+}
+
+
+def headline(findings: Findings) -> str:
+    intervals = findings.options.intervals
+    limits = "" if intervals == "wald" else f", with {intervals} limits"
+    return (
+        f"Event: {findings.outcome.description}. Rows used: {findings.dataset.cases.rows}; "
+        f"dropped: {findings.rows_dropped}. Method: {_METHODS[findings.method]}{limits}."
+    )
+
+
+def model_notes(findings: Findings) -> list[str]:
+    """In as few cells as they fit in."""
+    notes = sorted(data_notes(findings), key=lambda note: not note.warning)
+    cells = pieces(f"{headline(findings)} Terms listed: {len(findings.estimates)}.")
+    for text in [*(note.text for note in notes if not note.beside_terms), *_decimals(findings)]:
+        joined = pieces(f"{cells[-1]} {text}")
+        cells[-1:] = joined if len(joined) == 1 else [cells[-1], *pieces(text)]
+    return cells
+
+
+def note_of_term(findings: Findings, place: int) -> str:
+    """A separated level's note holds its counts, which ODDS_RATIO gives in place of a sentence."""
+    row = findings.estimates[place]
+    if not row.estimate.separated:
+        return shortened(term_note(row))
+    own = (r for r in findings.odds_ratios if r.contrast[place])
+    counts = next(filter(None, (one_sided_counts(findings, ratio) for ratio in own)), "")
+    return shortened(f"{term_note(row)}. {counts}".strip())
+
+
+def event_in(notes: Iterable[str]) -> str:
+    return next((found[1] for found in map(_EVENT.match, notes) if found), "the event")
+
+
+def terms_listed_in(notes: Iterable[str]) -> int:
+    return next((int(found[1]) for found in map(_TERMS.search, notes) if found), 0)
+
+
+def decimal_mark_in(notes: Iterable[str]) -> DecimalMark | None:
+    return next((m for note in notes for m, words in _DECIMALS.items() if words in note), None)
+
+
+def tells_of_separation(note: str) -> bool:
+    return note.startswith(SEPARATED)
+
+
+def _decimals(findings: Findings) -> list[str]:
+    """So that a new row's 1.234 is read as the fitted rows' was."""
+    table, inputs = findings.dataset.table, findings.equation.inputs
+    proven = {table.column(n).number_style.proven_mark for n in inputs if not inputs[n].levels}
+    marks = {findings.options.decimal} - {None} or proven - {None}
+    return [words for mark, words in _DECIMALS.items() if marks == {mark}]

@@ -1,0 +1,76 @@
+"""From LOGIT_FIT's arguments to a fitted model, once for equal arguments."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from xl_logit.api import fit_with
+from xl_logit.errors import OptionError
+from xl_logit.functions.alignment import aligned, check_headers_agree
+from xl_logit.functions.arguments import single
+from xl_logit.functions.cache import ContentCache
+from xl_logit.functions.options import read_options
+from xl_logit.functions.ranges import Block, optional_column, required
+from xl_logit.model.findings import Findings
+from xl_logit.options import Options
+from xl_logit.reading.cells import key_of, label_of
+from xl_logit.reading.column import Column
+from xl_logit.reading.table import Table, share_decimal_mark
+from xl_logit.terms.formula import split_formula
+from xl_logit.wording import quote
+
+FITS: ContentCache[Findings] = ContentCache(max_entries=32, max_cells=10_000_000)
+
+
+def fitted(
+    known_y: Any, known_x: Any, event: Any, terms: Any, weights: Any, options: Any
+) -> Findings:
+    outcome, predictors = required("known_y", known_y), required("known_x", known_x)
+    # As in LINEST, an outcome in one row goes with a row for each predictor.
+    if outcome.height == 1 and predictors.width == outcome.width != predictors.height:
+        predictors = predictors.transposed()
+    blocks = [outcome.as_column(), predictors, *optional_column("weights", weights)]
+    formula = label_of(single("terms", terms)) or None
+    settings = Options(event=single("event", event), formula=formula, **read_options(options))
+    return FITS.get(
+        ([block.content for block in blocks], settings),
+        sum(len(block.rows) * block.width for block in blocks),
+        lambda: _fit(blocks, settings),
+    )
+
+
+def _fit(blocks: list[Block], options: Options) -> Findings:
+    (outcome_body, predictor_body, *weight_bodies), rows = aligned(*blocks)
+    for body in (predictor_body, *weight_bodies):
+        check_headers_agree(outcome_body, body)
+    named_in_terms = split_formula(options.formula)[0] if options.formula else None
+    [outcome] = outcome_body.columns(rows, named_in_terms or "outcome")
+    predictors = predictor_body.columns(rows)
+    weights = [body.columns(rows, "weights")[0] for body in weight_bodies]
+    for column in (outcome, *weights):
+        predictors = _apart_from(column, predictors)
+    free = [column.name for column in predictors if column.name != options.trials]
+    # To select one column is to name it: it is not then passed over as an ID or as leakage.
+    if len(free) == 1 and not options.formula and options.predictors is None:
+        options = replace(options, predictors=free)
+    columns = [outcome, *predictors, *weights]
+    share_decimal_mark(columns, options.decimal)
+    options = replace(options, outcome=outcome.name, weights=weights[0].name if weights else None)
+    return fit_with(Table(columns), options)
+
+
+def _apart_from(own: Column, predictors: list[Column]) -> list[Column]:
+    """known_x may be a whole table, which holds the outcome and the weights too."""
+    others = [column for column in predictors if key_of(column.name) != key_of(own.name)]
+    for column in predictors:
+        if column not in others and not _same_cells(column, own):
+            raise OptionError(
+                f"Two different columns are headed {quote(own.name)}. Give each its own name."
+            )
+    return others
+
+
+def _same_cells(first: Column, second: Column) -> bool:
+    (codes, cells), (other_codes, other_cells) = first.distinct, second.distinct
+    return cells == other_cells and np.array_equal(codes, other_codes)

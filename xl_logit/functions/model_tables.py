@@ -1,0 +1,132 @@
+"""The tables of a fitted model: its terms, its fit and its effects."""
+
+from collections.abc import Iterator, Sequence
+
+from xl_logit.explain.drivers import explain_marginal_effect
+from xl_logit.explain.figures import value_text
+from xl_logit.explain.odds import explain_crossing, explain_odds_ratio, group_text
+from xl_logit.explain.quality import explain_accuracy, explain_validation
+from xl_logit.functions.fit_notes import headline, model_notes, note_of_term
+from xl_logit.functions.returned import Rows, limit_headers, shortened, table
+from xl_logit.model.estimates import Role, TermEstimate
+from xl_logit.model.findings import Findings
+from xl_logit.model.odds_ratios import OddsRatio
+from xl_logit.stats.distributions import ChiSquareTest
+
+Row = Sequence[object]
+_FIGURES = ("Coefficient", "Std. error", "z", "p-value", "Odds ratio")
+
+
+def fit_table(findings: Findings) -> Rows:
+    """Notes on the whole model start beside the intercept. Any that do not fit there go below."""
+    beside_intercept, *below = model_notes(findings)
+    rows: list[Row] = []
+    for place, row in _in_column_order(findings):
+        note = note_of_term(findings, place) if row.term.parts else beside_intercept
+        rows.append([row.term.name, *_figures(row), note])
+    header = ["Term", *_FIGURES, *limit_headers(findings.confidence), "Note"]
+    return table(header, rows + [[""] * (len(header) - 1) + [note] for note in below])
+
+
+def stats_table(findings: Findings) -> Rows:
+    rows = [[label, value, "", "", "", note] for label, value, note in _measures(findings)]
+    rows.append(_test("Hosmer-Lemeshow test", findings.in_sample.hosmer_lemeshow))
+    rows.append(_test("Test of the model", findings.model_test))
+    rows += [[*_test(f"Test of {t.effect.name}", t.test), t.vif] for t in findings.effect_tests]
+    return table(["Statistic", "Value", "df", "p-value", "VIF", "Note"], rows)
+
+
+def effects_table(findings: Findings) -> Rows:
+    header = ["Measure", "Predictor", "Change", "Group", "Estimate", "Std. error", "p-value"]
+    ratios = [_odds_ratio(findings, ratio) for ratio in findings.odds_ratios]
+    rows = [*_marginal_effects(findings), *ratios, *_crossings(findings)]
+    return table([*header, *limit_headers(findings.confidence), "Meaning"], rows)
+
+
+def _in_column_order(findings: Findings) -> list[tuple[int, TermEstimate]]:
+    """Main effects follow known_x and not `terms`, as rows without headers are scored by place."""
+    places = {name: at for at, name in enumerate(findings.dataset.table.names)}
+
+    def order(entry: tuple[int, TermEstimate]) -> tuple[int, int]:
+        parts = entry[1].term.parts
+        return len(parts), places[parts[0].column] if len(parts) == 1 else 0
+
+    return sorted(enumerate(findings.estimates), key=order)
+
+
+def _figures(row: TermEstimate) -> Row:
+    found = row.estimate
+    if row.role is not Role.ESTIMATED:
+        return [0, "", "", "", 1 if row.role is Role.REFERENCE else "", "", ""]
+    tested = [found.value, found.std_error, found.z, found.p_value]
+    return [*tested, found.odds_ratio, found.odds_ratio_low, found.odds_ratio_high]
+
+
+def _measures(findings: Findings) -> Iterator[tuple[str, float, str]]:
+    goodness, counts = findings.goodness, findings.in_sample.confusion()
+    yield "Cases", goodness.cases, shortened(headline(findings))
+    yield "Events", goodness.events, ""
+    yield "Rows dropped", findings.rows_dropped, ""
+    yield "Log-likelihood", goodness.log_likelihood, ""
+    yield "Deviance", goodness.deviance, ""
+    if findings.grouped_deviance is not None:
+        yield "Grouped deviance", findings.grouped_deviance, "Against each row's own event rate."
+    yield "Null deviance", goodness.null_deviance, ""
+    yield "AIC", goodness.aic, ""
+    yield "BIC", goodness.bic, ""
+    yield "McFadden R²", goodness.mcfadden, ""
+    yield "Nagelkerke R²", goodness.nagelkerke, ""
+    yield "Tjur R²", findings.tjur, ""
+    yield "AUC", findings.auc, explain_validation(findings)
+    for label, tested in (
+        ("Cross-validated", findings.cross_validated),
+        ("Holdout", findings.holdout),
+    ):
+        if tested is not None:
+            yield f"{label} AUC", tested.auc, ""
+    yield "Accuracy at 0.5", counts.accuracy, explain_accuracy(counts)
+    yield "Brier score", findings.in_sample.brier_score, ""
+
+
+def _test(label: str, test: ChiSquareTest) -> list[object]:
+    return [label, test.chi_square, test.degrees_of_freedom, test.p_value]
+
+
+def _marginal_effects(findings: Findings) -> Iterator[Row]:
+    for effect in findings.marginal_effects:
+        found, level, reference = effect.estimate, effect.level, effect.reference
+        change = "per 1" if level is None or reference is None else _from_to(reference, level)
+        yield [
+            *("Effect on probability", effect.predictor.name, change, "All cases"),
+            *(found.value, found.std_error, found.p_value, found.low, found.high),
+            shortened(explain_marginal_effect(effect, findings.outcome.description)),
+        ]
+
+
+def _odds_ratio(findings: Findings, ratio: OddsRatio) -> Row:
+    found = ratio.estimate
+    steady = {"step": f"per {value_text(ratio.end)}", "doubling": "doubling"}
+    change = steady.get(ratio.change, _from_to(ratio.start, ratio.end))
+    return [
+        *(
+            "Odds ratio",
+            ratio.predictor.name,
+            change,
+            shortened(group_text(ratio.group)) or "All cases",
+        ),
+        *(found.odds_ratio, "", found.p_value, found.odds_ratio_low, found.odds_ratio_high),
+        shortened(explain_odds_ratio(findings, ratio)),
+    ]
+
+
+def _crossings(findings: Findings) -> Iterator[Row]:
+    for crossing in findings.crossings:
+        groups = f"{crossing.group_by} = {' and '.join(map(value_text, crossing.groups))}"
+        yield [
+            *("Lines cross at", crossing.predictor, "", shortened(groups), crossing.at),
+            *("", "", "", "", shortened(explain_crossing(crossing))),
+        ]
+
+
+def _from_to(start: float | str, end: float | str) -> str:
+    return shortened(f"{value_text(start)} to {value_text(end)}")

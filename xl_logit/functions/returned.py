@@ -1,0 +1,67 @@
+"""Results as a spreadsheet takes them: rectangles of plain numbers and text.
+
+Python cannot hand a spreadsheet an error value, so an error travels as its text, such as "#N/A",
+and each host turns that text into the real thing.
+"""
+
+import math
+import textwrap
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from xl_logit.arrays import Floats
+from xl_logit.functions.option_names import reworded
+
+Cell = str | float
+Rows = list[list[Cell]]
+
+FAILED = "#VALUE!"
+NOT_AVAILABLE = "#N/A"
+TOO_LARGE = "#NUM!"
+# Longer text in an array has made Excel reject the whole array.
+LONGEST_TEXT = 255
+
+
+def cell(value: object) -> Cell:
+    if value is None or isinstance(value, str):
+        return value or ""
+    number = float(value)  # type: ignore[arg-type]
+    if math.isfinite(number):
+        return number
+    return NOT_AVAILABLE if math.isnan(number) else TOO_LARGE
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Rows:
+    """Rows under a header. Short rows are filled out with empty cells."""
+    return [[*map(cell, row), *[""] * (len(header) - len(row))] for row in (header, *rows)]
+
+
+def table_of_columns(columns: dict[str, Floats]) -> Rows:
+    return [list(columns), *rows_of_figures(*columns.values())]
+
+
+def rows_of_figures(*columns: Floats) -> Rows:
+    figures = np.column_stack(columns).astype(float)
+    rows: Rows = figures.tolist()
+    for row, column in np.argwhere(~np.isfinite(figures)).tolist():
+        rows[row][column] = cell(figures[row, column])
+    return rows
+
+
+def limit_headers(confidence: float) -> list[str]:
+    return [f"{end} {100 * confidence:g}%" for end in ("Lower", "Upper")]
+
+
+def pieces(text: str) -> list[str]:
+    """Text cut between words into as many cells as it needs."""
+    return textwrap.wrap(reworded(text), LONGEST_TEXT, break_on_hyphens=False)
+
+
+def shortened(text: str, longest: int = LONGEST_TEXT) -> str:
+    return text if len(text) <= longest else text[: longest - 3] + "..."
+
+
+def failure(reason: str) -> Rows:
+    """An error, with the reason in the cell beside it."""
+    return [[FAILED, *pieces(reason)]]

@@ -1,0 +1,233 @@
+"""Everything that can be known of one fit. Each result is worked out when first asked for."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from scipy.special import expit
+
+from xl_logit.arrays import Floats
+from xl_logit.data.cases import Cases
+from xl_logit.data.dataset import Dataset
+from xl_logit.data.outcome import Outcome
+from xl_logit.errors import DataError, NoConvergenceError
+from xl_logit.model.caveats import overlapping, reverses
+from xl_logit.model.estimates import Inference, TermEstimate
+from xl_logit.model.importance import EffectTest, Importance
+from xl_logit.model.marginal import MarginalEffect, marginal_effects
+from xl_logit.model.odds_ratios import Crossing, OddsRatio, crossings, odds_ratios
+from xl_logit.model.performance import Performance
+from xl_logit.model.predictors import Predictor, describe_predictor
+from xl_logit.model.separation_causes import Cause, separation_causes
+from xl_logit.options import Options
+from xl_logit.stats.calibration import tjur_r_squared
+from xl_logit.stats.cross_validation import FOLDS, cross_validate
+from xl_logit.stats.diagnostics import Influence, influence
+from xl_logit.stats.distributions import ChiSquareTest
+from xl_logit.stats.fit import Fit
+from xl_logit.stats.goodness import Goodness, saturated_log_likelihood
+from xl_logit.stats.ranking import rank
+from xl_logit.stats.threads import one_blas_thread
+from xl_logit.terms.encoding import Case
+from xl_logit.terms.equation import Equation, Predictions
+
+Found = TypeVar("Found")
+
+
+def _result(compute: Callable[[Any], Found]) -> "cached_property[Found]":
+    return cached_property(one_blas_thread()(compute))
+
+
+class Findings:
+    def __init__(self, dataset: Dataset, options: Options, fit: Fit) -> None:
+        self.dataset, self.options, self.fit = dataset, options, fit
+        self.inference = Inference(dataset.design, fit, options.intervals, options.confidence)
+        self.equation = Equation(dataset.design.encoding, self.inference.coefficients)
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.dataset.outcome
+
+    @property
+    def event(self) -> str:
+        return self.outcome.event
+
+    @property
+    def method(self) -> Literal["ml", "firth"]:
+        return "firth" if self.fit.firth else "ml"
+
+    @property
+    def confidence(self) -> float:
+        return self.options.confidence
+
+    @property
+    def n(self) -> int:
+        """The cases fitted: rows, or the sum of their weights or trials."""
+        return self.dataset.cases.total
+
+    @property
+    def rows_dropped(self) -> int:
+        return self.dataset.dropped.rows
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.fit.log_likelihood
+
+    @_result
+    def estimates(self) -> list[TermEstimate]:
+        """One for each of the equation's terms, reference and redundant ones included."""
+        return self.inference.terms
+
+    @_result
+    def predictors(self) -> dict[str, Predictor]:
+        design, cases = self.dataset.design, self.dataset.cases
+        return {
+            name: describe_predictor(c, design, cases) for name, c in self.equation.inputs.items()
+        }
+
+    @_result
+    def log_odds(self) -> Floats:
+        """For each entry of `dataset.cases`, as are `probability` and `influence`."""
+        return self.equation.log_odds(self.dataset.design.values, len(self.dataset.cases))
+
+    @_result
+    def probability(self) -> Floats:
+        return expit(self.log_odds)
+
+    @_result
+    def influence(self) -> Influence:
+        return influence(self.fit)
+
+    @property
+    def goodness(self) -> Goodness:
+        cases = self.dataset.cases
+        return Goodness(self.log_likelihood, cases.total, cases.events, len(self.fit.basis.kept))
+
+    @property
+    def tjur(self) -> float:
+        return tjur_r_squared(self.in_sample.ranking)
+
+    @property
+    def grouped_deviance(self) -> float | None:
+        """For events out of trials: the deviance from each row's own event rate."""
+        if not self.outcome.counted:
+            return None
+        cases = self.dataset.cases
+        groups = np.unique(cases.positions, return_inverse=True)[1]
+        totals, events = cases.tally(groups, cases.rows)
+        return 2 * (saturated_log_likelihood(events, totals) - self.log_likelihood)
+
+    @_result
+    def model_test(self) -> ChiSquareTest:
+        return self._importance.model_test()
+
+    @_result
+    def effect_tests(self) -> list[EffectTest]:
+        return self._importance.effect_tests()
+
+    @_result
+    def predictor_tests(self) -> dict[str, ChiSquareTest]:
+        """Strongest first."""
+        return self._importance.predictor_tests()
+
+    @_result
+    def odds_ratios(self) -> list[OddsRatio]:
+        return odds_ratios(self.inference, self.predictors)
+
+    @_result
+    def crossings(self) -> list[Crossing]:
+        return crossings(self.equation, self.predictors)
+
+    @_result
+    def marginal_effects(self) -> list[MarginalEffect]:
+        return marginal_effects(self.inference, self.predictors, self.dataset.cases, self.log_odds)
+
+    @_result
+    def overlapping(self) -> dict[str, float]:
+        """The predictors with a VIF per term above 10, worst first."""
+        return overlapping(self.dataset.design, self._importance.vifs)
+
+    @_result
+    def reversals(self) -> list[OddsRatio]:
+        """Odds ratios that point against their predictor's direction when taken alone."""
+        dataset = self.dataset
+        return [
+            ratio
+            for ratio in self.odds_ratios
+            if (ratio.estimate.clear or ratio.predictor.name in self.overlapping)
+            and reverses(ratio, dataset.design, dataset.cases, self.confidence)
+        ]
+
+    def cases_with(self, group: Case) -> Cases:
+        """The fitted cases that have exactly these values."""
+        matching = np.ones(len(self.dataset.cases), bool)
+        for name, value in group.items():
+            wanted, values = (
+                self.equation.inputs[name].encode(value),
+                self.dataset.design.values[name],
+            )
+            matching &= np.isnan(values) if np.isnan(wanted) else values == wanted
+        return self.dataset.cases.where(matching)
+
+    @_result
+    def separation_causes(self) -> list[Cause]:
+        if self.fit.separation is None:
+            return []
+        dataset, rows = self.dataset, self.fit.separation.rows
+        terms = self.inference.separated
+        return separation_causes(dataset.design, self.predictors, dataset.cases, rows, terms)
+
+    @_result
+    def in_sample(self) -> Performance:
+        cases = self.dataset.cases
+        ranking = rank(cases.actual, self.probability, cases.weights)
+        return Performance(ranking, self.confidence, fitted_here=True)
+
+    @property
+    def auc(self) -> float:
+        return self.in_sample.auc
+
+    @_result
+    def cross_validated(self) -> Performance | None:
+        """None if a class has fewer cases than there are folds, or a fold cannot be fitted."""
+        cases = self.dataset.cases
+        if min(cases.events, cases.total - cases.events) < FOLDS:
+            return None
+        try:
+            ranking = cross_validate(self.fit)
+        except NoConvergenceError:
+            return None
+        return Performance(ranking, self.confidence)
+
+    @_result
+    def scores(self) -> Predictions:
+        """For every row of the table, fitted or not."""
+        return self.equation.score(self.dataset.table)
+
+    @_result
+    def held_out(self) -> Cases | None:
+        """The held-out cases that can be scored. One with an unseen level cannot."""
+        cases = self.dataset.held_out
+        if cases is None:
+            return None
+        scored = cases.where(cases.of(self.scores.scored))
+        if not len(scored):
+            reason = self.scores.problems[int(cases.positions[0])]
+            raise DataError(
+                f"None of the held-out rows can be scored. In the first, {reason}. "
+                "Leave that column out of the model."
+            )
+        return scored
+
+    @_result
+    def holdout(self) -> Performance | None:
+        cases = self.held_out
+        if cases is None:
+            return None
+        ranking = rank(cases.actual, cases.of(self.scores.probability), cases.weights)
+        return Performance(ranking, self.confidence)
+
+    @_result
+    def _importance(self) -> Importance:
+        return Importance(self.dataset.design, self.fit)

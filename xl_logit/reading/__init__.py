@@ -1,0 +1,1 @@
+"""Files, DataFrames and cell ranges become one typed table."""

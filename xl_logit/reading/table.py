@@ -1,0 +1,131 @@
+"""A set of named columns of equal length."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xl_logit.arrays import Ints
+from xl_logit.errors import DataError, OptionError
+from xl_logit.reading.cells import key_of, label_of
+from xl_logit.reading.column import Column, Habit, Kind, usual_mark
+from xl_logit.reading.numbers import DecimalMark
+from xl_logit.wording import quote, suggestion
+
+
+@dataclass(frozen=True)
+class Table:
+    """`notes` say what a reader chose or passed over. `unnamed` columns had no header."""
+
+    columns: Sequence[Column]
+    sheet_rows: Ints | None = None
+    notes: tuple[str, ...] = ()
+    unnamed: frozenset[str] = frozenset()
+    source: Path | None = None
+    # A CSV parser turns 007 into 7. This gives a column's text back, where it has been lost.
+    as_typed: Callable[["Table", Column], Column] | None = field(default=None, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def row_numbers(self) -> Ints:
+        """Each row's number in its file, or its place counting from 1."""
+        return np.arange(1, len(self) + 1) if self.sheet_rows is None else self.sheet_rows
+
+    def matching(self, name: str) -> list[Column]:
+        """The columns of exactly this name, or else those that differ only in case or spaces."""
+        similar = self._by_key.get(key_of(name), [])
+        return [column for column in similar if column.name == name] or similar
+
+    def column(self, name: str) -> Column:
+        name = str(name)  # A DataFrame's columns may be numbered.
+        found = self.matching(name)
+        if not found:
+            remedy = (
+                "That is a formula (--formula)." if "~" in name else suggestion(name, self.names)
+            )
+            raise OptionError(f"There is no column {quote(name)}. {remedy}")
+        if len(found) > 1:
+            raise DataError(
+                f"{len(found)} columns are headed {quote(name)}. Give each its own name."
+            )
+        return found[0]
+
+    def cell_values(self, column: Column) -> list[Any]:
+        """A column to copy into a workbook: numbers as numbers, None for blanks, codes as text."""
+        column = self.as_typed(self, column) if self.as_typed else column
+        if column.stored_as_numbers and column.cells.dtype.kind == "f":
+            return np.where(column.blanks, np.array(None), column.cells).tolist()
+        codes, cells = column.distinct
+        values = np.fromiter((*map(_cell_value, cells), None), object, len(cells) + 1)
+        return values[codes].tolist()
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Column]]:
+        groups: dict[str, list[Column]] = {}
+        for column in self.columns:
+            groups.setdefault(key_of(column.name), []).append(column)
+        return groups
+
+
+def _cell_value(cell: Any) -> Any:
+    if isinstance(cell, str):
+        try:
+            number = float(cell)
+        except ValueError:
+            return cell or None
+        # Only text that a number would show unchanged becomes one, so 007 and 1e5 stay text.
+        shown = cell.rstrip("0").rstrip(".") if "." in cell else cell
+        return number if np.isfinite(number) and label_of(number) == shown else cell
+    if isinstance(cell, int) and abs(cell) >= 10**15:  # Excel keeps 15 digits.
+        return str(cell)
+    return cell
+
+
+def share_decimal_mark(
+    columns: Sequence[Column], stated: DecimalMark | None, habit: Habit = usual_mark
+) -> None:
+    """Read a column's 1,234 as stated, else as other columns prove, else by `habit`."""
+    for column in columns:
+        column.settle_mark = partial(_settle_mark, columns, stated, habit)
+
+
+def _settle_mark(
+    columns: Sequence[Column], stated: DecimalMark | None, habit: Habit, digits: str
+) -> DecimalMark | None:
+    if stated:
+        return stated
+    proven = {c.number_style.proven_mark for c in columns if c.kind is Kind.NUMBER} - {None}
+    return proven.pop() if len(proven) == 1 else habit(digits)
+
+
+def table_from_frame(frame: pd.DataFrame, decimal: DecimalMark | None = None) -> Table:
+    # Results are computed later, and must not see the caller's edits. pandas 3 copies on write.
+    frame = frame.copy(deep=pd.__version__.startswith("2."))
+
+    locate = partial(_row_of, frame)
+
+    columns = [
+        Column(header_of(name) or f"Unnamed: {place}", cells, locate)
+        for place, (name, cells) in enumerate(frame.items())
+    ]
+    share_decimal_mark(columns, decimal)
+    return Table(columns)
+
+
+def _row_of(frame: pd.DataFrame, position: int) -> str:
+    return f"the row with index {label_of(frame.index[position])}"
+
+
+def header_of(cell: object) -> str:
+    """A header on one line: wrapped headers hold line breaks that nobody can type."""
+    return " ".join(label_of(cell).split())
