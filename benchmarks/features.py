@@ -8,7 +8,7 @@ import xl_logit
 from benchmarks.shapes import simulate
 from benchmarks.timing import seconds
 from xl_logit.scoring import read_and_score
-from xl_logit.workbooks.scored import build_scored
+from xl_logit.workbooks.report.new_scores import build_scored
 
 SIZES = (10_000, 100_000)
 RESULTS = ("effect_tests", "cross_validated", "marginal_effects", "influence", "notes")

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from xl_logit.api import Model, fit
     from xl_logit.evaluation import auc, auc_ci, compare_aucs, confusion, evaluate
     from xl_logit.scoring import score
-    from xl_logit.workbooks.report import write_report
+    from xl_logit.workbooks.report.build import write_report
 
 __all__ = [
     "LogitError",
@@ -24,7 +24,12 @@ __all__ = [
     "write_report",
 ]
 
-_HOMES = {"Model": "api", "fit": "api", "score": "scoring", "write_report": "workbooks.report"}
+_HOMES = {
+    "Model": "api",
+    "fit": "api",
+    "score": "scoring",
+    "write_report": "workbooks.report.build",
+}
 
 
 def __getattr__(name: str) -> Any:

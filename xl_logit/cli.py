@@ -105,7 +105,7 @@ def report(
     from xl_logit.explain.notes import notes, overview
     from xl_logit.explain.quality import explain_validation
     from xl_logit.options import Stakes
-    from xl_logit.workbooks.report import write_report
+    from xl_logit.workbooks.report.build import write_report
 
     Stakes(threshold, cost_fp, cost_fn)  # Refused now, and not after a long fit.
     path = _destination(output, f"{data.stem}_report", force, [data])
@@ -139,7 +139,7 @@ def score(
     from xl_logit.explain.scoring import scoring_sentences
     from xl_logit.options import decimal_mark
     from xl_logit.scoring import read_and_score
-    from xl_logit.workbooks.scored import build_scored
+    from xl_logit.workbooks.report.new_scores import build_scored
 
     path = _destination(output, f"{new_data.stem}_scored", force, [report, new_data])
     with _progress(f"Scoring {new_data.name}"):

@@ -11,7 +11,7 @@ from xl_logit.model.scoring import Scoring
 from xl_logit.options import check_threshold
 from xl_logit.reading.numbers import DecimalMark
 from xl_logit.reading.sources import Source, read_table
-from xl_logit.workbooks.saved_report import read_report
+from xl_logit.workbooks.report.saved import read_report
 
 
 def score(

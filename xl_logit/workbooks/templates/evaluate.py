@@ -9,16 +9,16 @@ from xl_logit.arrays import Flags, Floats
 from xl_logit.reading.sources import read_table
 from xl_logit.stats.confusion import Confusion
 from xl_logit.terms.equation import Equation
-from xl_logit.workbooks.evaluation_sheets import write_evaluation
-from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, styles
-from xl_logit.workbooks.parts.judging.matrix import (
+from xl_logit.workbooks.evaluation.judged_rows import UNDEFINED, Decision
+from xl_logit.workbooks.evaluation.matrix import (
     COUNTS,
     METRICS,
     accuracy_sentence,
     guarded,
     write_matrix,
 )
-from xl_logit.workbooks.parts.judging.scored_rows import UNDEFINED, Decision
+from xl_logit.workbooks.evaluation.sheets import write_evaluation
+from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, styles
 from xl_logit.workbooks.templates.evaluate_rows import label_formulas, status_formula, write_rows
 from xl_logit.workbooks.templates.pasted_rows import PastedRows
 from xl_logit.workbooks.templates.tiers import MOST_ROWS

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from xl_logit.reading.cells import MISSING_WORDS, NO, YES
 from xl_logit.workbooks.kit import NOT_CACHED, Area, ArrayFormula, Book, Formula, Page
-from xl_logit.workbooks.parts.figures import short_text, trimmed_text
+from xl_logit.workbooks.labels import short_text, trimmed_text
 from xl_logit.workbooks.templates.tiers import MOST_ROWS, Tier, corner, put_tiers
 
 STRAY = -1

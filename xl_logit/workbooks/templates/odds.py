@@ -16,9 +16,9 @@ from xl_logit.workbooks.kit import (
     sentence,
     styles,
 )
-from xl_logit.workbooks.parts import scales
-from xl_logit.workbooks.parts.figures import plain_text
-from xl_logit.workbooks.parts.predicting.lines import Line, draw_lines, write_line_table
+from xl_logit.workbooks.labels import plain_text
+from xl_logit.workbooks.prediction import scales
+from xl_logit.workbooks.prediction.lines import Line, draw_lines, write_line_table
 
 POINTS = 13
 _TYPED_NAME = styles.TEXT.but(format="@").as_input()

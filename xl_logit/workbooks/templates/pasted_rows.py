@@ -14,6 +14,8 @@ import numpy as np
 from xl_logit.arrays import Flags, Floats
 from xl_logit.stats.ranking import rank
 from xl_logit.stats.thresholds import ROUNDING
+from xl_logit.workbooks.evaluation.bands import write_band_table
+from xl_logit.workbooks.evaluation.judged_rows import LEFT_OUT, PREDICTED, JudgedRows
 from xl_logit.workbooks.kit import (
     NOT_CACHED,
     Area,
@@ -24,8 +26,6 @@ from xl_logit.workbooks.kit import (
     Page,
     Table,
 )
-from xl_logit.workbooks.parts.judging.bands import write_band_table
-from xl_logit.workbooks.parts.judging.scored_rows import LEFT_OUT, PREDICTED, ScoredRows
 from xl_logit.workbooks.templates.tiers import Tier, corner, put_tiers
 
 QUANTILES = 1_000
@@ -34,7 +34,7 @@ _PREDICTED_COLUMN, _RARER_COLUMN, _SAMPLE_COLUMN, _BAND_COLUMN = 5, 6, 8, 14
 
 
 @dataclass
-class PastedRows(ScoredRows):
+class PastedRows(JudgedRows):
     """`actual` and `probability` are those of the example that the template is filled with."""
 
     actual: Flags

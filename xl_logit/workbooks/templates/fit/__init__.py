@@ -6,13 +6,13 @@ The visible sheets store Python's answers for the example, which the tests hold 
 from typing import BinaryIO
 
 from xl_logit.model.findings import Findings
-from xl_logit.workbooks.evaluation_sheets import write_evaluation
+from xl_logit.workbooks.evaluation.judged_rows import Decision
+from xl_logit.workbooks.evaluation.sheets import write_evaluation
 from xl_logit.workbooks.kit import Area, Book, Page, styles
-from xl_logit.workbooks.parts.choices import Choices
-from xl_logit.workbooks.parts.judging.scored_rows import Decision
-from xl_logit.workbooks.parts.predicting.model_cells import write_lookup
-from xl_logit.workbooks.sheets.score import print_only_the_corner, write_score
-from xl_logit.workbooks.sheets.what_if import write_what_if
+from xl_logit.workbooks.prediction.choices import Choices
+from xl_logit.workbooks.prediction.model_cells import write_lookup
+from xl_logit.workbooks.prediction.score import print_only_the_corner, write_score
+from xl_logit.workbooks.prediction.what_if import write_what_if
 from xl_logit.workbooks.templates.fit.columns import write_columns
 from xl_logit.workbooks.templates.fit.effects import write_odds_ratios
 from xl_logit.workbooks.templates.fit.example import NEW_ROWS, example_rows

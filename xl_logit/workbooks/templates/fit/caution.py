@@ -6,7 +6,7 @@ from xl_logit.explain.notes import LARGE_LOSS
 from xl_logit.model.findings import Findings
 from xl_logit.stats.distributions import ratio
 from xl_logit.workbooks.kit import Formula, either, percent_text, sentence
-from xl_logit.workbooks.parts.figures import short
+from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.templates.fit.columns import AS_CATEGORY, AS_NUMBER
 from xl_logit.workbooks.templates.fit.newton import DONE
 from xl_logit.workbooks.templates.fit.workings import CATEGORY, MOST_LEVELS, OFF

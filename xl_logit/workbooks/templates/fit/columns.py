@@ -7,7 +7,7 @@ from xl_logit.data.screening import MOST_BLANK
 from xl_logit.reading.cells import YES
 from xl_logit.reading.column import MANY_NUMBERS
 from xl_logit.workbooks.kit import Column, Page
-from xl_logit.workbooks.parts.figures import short_text, trimmed_text
+from xl_logit.workbooks.labels import short_text, trimmed_text
 from xl_logit.workbooks.templates.fit.rows import ERROR, is_missing_word
 from xl_logit.workbooks.templates.fit.workings import (
     CATEGORY,

@@ -3,19 +3,19 @@
 from xl_logit.model.estimates import Role
 from xl_logit.model.findings import Findings
 from xl_logit.workbooks.kit import Book, Formula, Page, either, sentence
-from xl_logit.workbooks.parts.choices import Choices
-from xl_logit.workbooks.parts.effects.coefficients import (
+from xl_logit.workbooks.labels import plain_text, short_text
+from xl_logit.workbooks.odds_ratios.coefficients import (
     CONSTANT,
     REPEATS,
     LiveTerms,
     write_coefficients,
 )
-from xl_logit.workbooks.parts.effects.effect import UNUSED, Effect
-from xl_logit.workbooks.parts.effects.fitted_effects import MORE, VERSUS, WHERE, fitted_effects
-from xl_logit.workbooks.parts.effects.odds_wording import subject
-from xl_logit.workbooks.parts.figures import plain_text, short_text
-from xl_logit.workbooks.parts.predicting.model_cells import ModelCells
-from xl_logit.workbooks.sheets.odds_ratios import start_odds_ratios, write_effects
+from xl_logit.workbooks.odds_ratios.effect import UNUSED, Effect
+from xl_logit.workbooks.odds_ratios.fitted_effects import MORE, VERSUS, WHERE, fitted_effects
+from xl_logit.workbooks.odds_ratios.sheet import start_odds_ratios, write_effects
+from xl_logit.workbooks.odds_ratios.wording import subject
+from xl_logit.workbooks.prediction.choices import Choices
+from xl_logit.workbooks.prediction.model_cells import ModelCells
 from xl_logit.workbooks.templates.fit.workings import MOST_PREDICTORS, TERMS, counter, filled
 
 MOST_EFFECTS = 54  # a number interacting with 12 levels, and nine more terms

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from xl_logit.workbooks.kit import literal
-from xl_logit.workbooks.parts.figures import short_text
+from xl_logit.workbooks.labels import short_text
 from xl_logit.workbooks.templates.fit.newton import SEPARATED
 from xl_logit.workbooks.templates.fit.workings import MOST_LEVELS, MOST_PREDICTORS, MOST_TERMS
 from xl_logit.workbooks.templates.tiers import MOST_ROWS

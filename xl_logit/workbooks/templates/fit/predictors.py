@@ -6,10 +6,10 @@ from dataclasses import replace
 from xl_logit.model.findings import Findings
 from xl_logit.model.predictors import WHOLE_STEP_BELOW
 from xl_logit.workbooks.kit import Column, Page
-from xl_logit.workbooks.model_sheets import model_cells
-from xl_logit.workbooks.parts.equation import Sum
-from xl_logit.workbooks.parts.figures import short_text
-from xl_logit.workbooks.parts.predicting.model_cells import Live, ModelCells
+from xl_logit.workbooks.labels import short_text
+from xl_logit.workbooks.prediction.equation import Sum
+from xl_logit.workbooks.prediction.fitted import model_cells
+from xl_logit.workbooks.prediction.model_cells import Live, ModelCells
 from xl_logit.workbooks.templates.fit.terms import SIDES
 from xl_logit.workbooks.templates.fit.workings import (
     CATEGORY,

@@ -6,8 +6,8 @@ from functools import partial
 from xl_logit.limits import EXCEL_ROWS
 from xl_logit.reading.cells import MISSING_WORDS
 from xl_logit.workbooks.kit import Area, Page, Sheet, Table
-from xl_logit.workbooks.parts.figures import trimmed_text
-from xl_logit.workbooks.parts.predicting.cases import number_in
+from xl_logit.workbooks.labels import trimmed_text
+from xl_logit.workbooks.prediction.cases import number_in
 from xl_logit.workbooks.templates.fit.workings import COLUMNS, OFF, TERMS, facts
 from xl_logit.workbooks.templates.tiers import MOST_ROWS, TIERS, Tier, corner, put_tiers
 

@@ -16,8 +16,8 @@ from xl_logit.workbooks.kit import (
     sentence,
     styles,
 )
-from xl_logit.workbooks.parts.figures import short, short_text, trimmed
-from xl_logit.workbooks.parts.scales import SPARE_INPUT
+from xl_logit.workbooks.labels import short, short_text, trimmed
+from xl_logit.workbooks.prediction.scales import SPARE_INPUT
 from xl_logit.workbooks.templates.fit import columns
 from xl_logit.workbooks.templates.fit.caution import caution
 from xl_logit.workbooks.templates.fit.columns import SKIP, SWITCHES, USE

@@ -4,8 +4,8 @@ from xl_logit.data.leakage import GIVEAWAY
 from xl_logit.reading.cells import NO, YES
 from xl_logit.stats.redundancy import REDUNDANT
 from xl_logit.workbooks.kit import NOT_CACHED, Column, Formula, Page
-from xl_logit.workbooks.parts.figures import trimmed_text
-from xl_logit.workbooks.parts.predicting.cases import number_in
+from xl_logit.workbooks.labels import trimmed_text
+from xl_logit.workbooks.prediction.cases import number_in
 from xl_logit.workbooks.templates.fit import newton
 from xl_logit.workbooks.templates.fit.caution import LEAKAGE_FACTS, skill
 from xl_logit.workbooks.templates.fit.messages import DATA_CHECKS, FIT_CHECKS

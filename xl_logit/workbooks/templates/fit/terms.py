@@ -6,7 +6,7 @@ import numpy as np
 
 from xl_logit.terms.term import INTERCEPT
 from xl_logit.workbooks.kit import Column, Page, Table
-from xl_logit.workbooks.parts.figures import trimmed_text
+from xl_logit.workbooks.labels import trimmed_text
 from xl_logit.workbooks.templates.fit.rows import term_values
 from xl_logit.workbooks.templates.fit.workings import (
     CATEGORY,

@@ -1,0 +1,1 @@
+"""The sheets Threshold and Performance, which judge probabilities against outcomes."""

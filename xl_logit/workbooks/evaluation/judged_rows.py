@@ -1,0 +1,97 @@
+"""What the sheets Threshold and Performance know of the rows that they judge.
+
+A report lists its rows, and a template has them pasted later. Both give the defined names
+`actual` (1 or 0), `probability`, `predicted`, `event_label` and `non_event_label`, and differ
+only in how they count, so one builder serves for each sheet.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from xl_logit.options import Stakes
+from xl_logit.stats.ranking import Ranking
+from xl_logit.workbooks.kit import NOT_CACHED, Book, Formula, Page, Table, styles
+
+NOTHING = "–"
+UNDEFINED = "undefined"
+LEFT_OUT = -1
+"""Stands for the probability of a row that a FREQUENCY must not count."""
+PREDICTED = "IF({probability}>=threshold,1,0)"
+
+
+@dataclass(frozen=True)
+class Decision(Stakes):
+    """What the inputs of the sheet Threshold hold when it is written."""
+
+    other_threshold: float = 0.3
+
+    @property
+    def prices(self) -> tuple[float, float]:
+        """The costs, or 1 for each mistake until they are given."""
+        return self.costs or (1, 1)
+
+
+class JudgedRows(ABC):
+    ranking: Ranking
+    event: str
+    non_event: str
+    fitted_here: bool
+    """Whether the probabilities come from a model fitted to these very rows."""
+    scope: str
+    """A sentence on which rows are judged."""
+    notice: Formula
+    """A warning for the top of each sheet; empty when all is well."""
+    cross_validated_auc: float | None = None
+    coarse: bool = False
+    """Whether the bands hide some of the order, which `write_within_bands` makes up for."""
+    ready: ClassVar[str | None] = None
+    """A condition that holds when there are rows to judge, unless there always are."""
+    summing: ClassVar[type[Formula]] = Formula
+    """The kind of formula that `total` needs."""
+
+    @abstractmethod
+    def write_bands(self, book: Book) -> Table:
+        """Count the rows in bands of rising probability, with `write_band_table`."""
+
+    @abstractmethod
+    def count(self, predicted: int, actual: int) -> str:
+        """One cell of the confusion matrix."""
+
+    @abstractmethod
+    def total(self, expression: str) -> str:
+        """The sum over the cases of an expression in `actual` and `probability`."""
+
+    @abstractmethod
+    def frequency(self, actual: int, values: str, edges: str) -> str:
+        """The cases of one class in each band. Other rows must land in a first band."""
+
+    def left_out(self, counted: int) -> Any:
+        """What `frequency` gives for that first band, if Python can know."""
+        return NOT_CACHED
+
+    @abstractmethod
+    def cut_above(self, cases: str) -> str:
+        """The threshold that leaves this many cases unflagged."""
+
+    @abstractmethod
+    def limit_above(self, place: str, score: float) -> Formula:
+        """A limit that takes in the case at `place` from the bottom, which has this `score`."""
+
+    def when_ready(self, text: str, otherwise: str = f'"{NOTHING}"') -> str:
+        return f"IF({self.ready},{text},{otherwise})" if self.ready else text
+
+    def figure(self, text: str, value: Any, kind: type[Formula] = Formula) -> Formula:
+        """A number for a reader, which is a dash until there are rows."""
+        return kind(self.when_ready(text), value, UNDEFINED)
+
+    def working(self, text: str, value: Any, kind: type[Formula] = Formula) -> Formula:
+        """A number for other formulas and for charts, which is 0 until there are rows."""
+        return kind(self.when_ready(text, "0"), value)
+
+    def remark(self, text: Formula) -> Formula:
+        return Formula(self.when_ready(text.text, '""'), text.value)
+
+    def write_notice(self, page: Page) -> None:
+        area = page.text(self.notice, styles.STRONG.but(indent=1, shrink=True, wrap=False))
+        page.sheet.highlight(area, f'{area.local}<>""', styles.WARNING.but(bold=True))

@@ -1,0 +1,203 @@
+"""The sheet Performance: how well the probabilities rank the cases, and whether they are honest."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from xl_logit.stats.calibration import brier_score, hosmer_lemeshow
+from xl_logit.stats.gains import gains, ks_statistic
+from xl_logit.stats.roc import auc_interval
+from xl_logit.workbooks.evaluation import advice, bands, curve_charts
+from xl_logit.workbooks.evaluation.curves import GROUPS, STEPS, Curves
+from xl_logit.workbooks.evaluation.judged_rows import UNDEFINED, JudgedRows
+from xl_logit.workbooks.kit import (
+    ArrayFormula,
+    Book,
+    Chart,
+    Column,
+    Formula,
+    Page,
+    Style,
+    sentence,
+    styles,
+)
+from xl_logit.workbooks.labels import plain_text
+
+CHART_ROWS = 14
+
+
+def write_performance(book: Book, rows: JudgedRows, curves: Curves, confidence: float) -> None:
+    page = book.page("Performance", [64, 3, *[10.5] * 6], landscape=False)
+    page.fit_one_page()
+    page.title("How good is the model?", rows.scope)
+    rows.write_notice(page)
+
+    page.heading("Ranking: do events get the higher probabilities?")
+    page.text(rows.remark(advice.on_auc(rows.ranking)), styles.CALLOUT)
+    figures = _beside(page, curve_charts.roc(curves))
+    _write_figures(figures, rows, curves, confidence)
+
+    page.heading("Gains: what does working down the list achieve?")
+    page.text(rows.remark(advice.on_gains(rows.ranking)), styles.CALLOUT)
+    _write_gains(_beside(page, curve_charts.gains(curves)), rows, curves)
+
+    page.heading("Calibration: does a probability of 30% come true 30% of the time?")
+    _write_calibration(_beside(page, curve_charts.calibration(curves, rows)), rows, curves)
+
+
+def _beside(page: Page, chart: Chart) -> Page:
+    """Draw the chart on the left, and return the band to its right."""
+    page.gap(6)
+    left, _, right = page.split(1, 1, 6)
+    left.chart(chart, CHART_ROWS)
+    page.resume(left)
+    return right
+
+
+def _write_figures(page: Page, rows: JudgedRows, curves: Curves, confidence: float) -> None:
+    ranking = rows.ranking
+    interval = auc_interval(ranking, confidence)
+    level = sentence(plain_text("100*confidence", 100 * confidence), "%")
+    margin = "NORMSINV(0.5+confidence/2)*auc_std_error"
+    rate = ranking.total_events / ranking.total
+
+    def show(label: Any, name: str, formula: Any, style: Style = styles.DECIMAL_3) -> None:
+        ruled = style.but(underline=styles.RULE, shrink=True)
+        lettering = styles.TEXT.but(bold=style.bold, underline=styles.RULE)
+        page.field(label, formula, ruled, name=name, label_style=lettering, label_span=5)
+
+    def spread(text: str, value: float) -> Formula:
+        return rows.figure(f'IF(MIN(total_events,total_non_events)<2,"{UNDEFINED}",{text})', value)
+
+    area = rows.figure(bands.area_formula(rows), interval.auc)
+    show(
+        "Area under the ROC curve (AUC)",
+        "model_auc",
+        area,
+        styles.DECIMAL_3.but(bold=True, size=13),
+    )
+    low, high = f"MAX(0,model_auc-{margin})", f"MIN(1,model_auc+{margin})"
+    show(sentence("Lower ", level, " limit (DeLong)"), "auc_low", spread(low, interval.low))
+    show(sentence("Upper ", level, " limit (DeLong)"), "auc_high", spread(high, interval.high))
+    error = spread(f"SQRT({bands.variance_formula(rows)})", interval.std_error)
+    show("Standard error", "auc_std_error", error, styles.DECIMAL_4)
+    if rows.cross_validated_auc is not None:
+        label, fixed = "AUC cross-validated (fixed, from Python)", styles.DECIMAL_3.as_fixed()
+        show(label, "auc_cross_validated", rows.cross_validated_auc, fixed)
+    widest = rows.figure(bands.KS, ks_statistic(ranking), ArrayFormula)
+    show("Widest gap between the curve and guessing (KS)", "ks_statistic", widest)
+    squares = rows.total(_squared("actual-probability"))
+    brier = rows.figure(f"{squares}/total_cases", brier_score(ranking), rows.summing)
+    show("Brier score: mean squared error, lower is better", "brier_score", brier, styles.DECIMAL_4)
+    flat = rows.figure("total_events*total_non_events/total_cases^2", rate * (1 - rate))
+    show(
+        "Brier score of giving every case the event rate", "brier_baseline", flat, styles.DECIMAL_4
+    )
+    show(
+        "Calibration test (Hosmer-Lemeshow), p-value",
+        "calibration_p",
+        _test(rows, curves),
+        styles.P_VALUE,
+    )
+    page.gap()
+    page.block(
+        "Each point of the curve is one threshold. The nearer it runs to the top left corner, the "
+        "more events are caught for each false alarm. A calibration p-value under 0.05 suggests "
+        "that the probabilities are off, but with many rows even a harmless gap gives one.",
+        styles.NOTE,
+    )
+
+
+def _test(rows: JudgedRows, curves: Curves) -> Formula:
+    groups, lost = curves.groups, 2 if rows.fitted_here else 0
+    gaps = _squared(f"{groups['observed']}-{groups['expected']}")
+    variance = f"{groups['expected']}*(1-{groups['expected_rate']})"
+    squares = f"{gaps}/IF({variance}>1E-200,{variance},1E-200)"
+    statistic = f"MIN(SUM(({groups['group']}<=rank_groups)*{squares}),10000)"
+    text = f'IF(rank_groups<={lost},"{UNDEFINED}",CHIDIST({statistic},rank_groups-{lost}))'
+    test = hosmer_lemeshow(curves.calibration, fitted_here=rows.fitted_here)
+    return rows.figure(text, test.p_value, ArrayFormula)
+
+
+def _write_gains(page: Page, rows: JudgedRows, curves: Curves) -> None:
+    table, caught = gains(rows.ranking, GROUPS), curves.by_share["caught"]
+
+    def caught_by(decile: str) -> str:
+        return f"INDEX({caught},1+{STEPS // GROUPS}*{decile})"
+
+    events = f"total_events*([@gains_caught]-{caught_by('([@decile]-1)')})"
+    page.table(
+        [
+            Column(
+                "Tenth", np.arange(1, GROUPS + 1), styles.COUNT.but(align="center"), key="decile"
+            ),
+            Column(
+                "Events",
+                rows.figure(events, table.events),
+                styles.DECIMAL_1.but(shrink=True),
+                key="events",
+            ),
+            Column(
+                "Event\nrate",
+                rows.figure(f"[@events]*{GROUPS}/total_cases", table.event_rate),
+                styles.PERCENT,
+            ),
+            Column(
+                "Lift",
+                rows.figure(f"[@events]*{GROUPS}/total_events", table.lift),
+                styles.DECIMAL_2,
+                name="gains_lift",
+            ),
+            Column(
+                "Events\nso far",
+                rows.figure(caught_by("[@decile]"), table.share_of_events),
+                styles.PERCENT,
+                name="gains_caught",
+            ),
+            Column(
+                "Lift\nso far",
+                rows.figure(f"[@gains_caught]*{GROUPS}/[@decile]", table.cumulative_lift),
+                styles.DECIMAL_2,
+            ),
+        ]
+    )
+    page.block(
+        "Tenth 1 has the highest probabilities. Lift is the event rate over the overall rate. "
+        "Tied cases are shared between tenths.",
+        styles.NOTE,
+    )
+
+
+def _write_calibration(page: Page, rows: JudgedRows, curves: Curves) -> None:
+    used = np.arange(GROUPS) < len(curves.calibration.cases)
+
+    def column(header: str, key: str, style: Style) -> Column:
+        source = curves.groups[key]
+        text = (
+            f'IF(Curves!{curves.groups["group"][0].local}>rank_groups,"",Curves!{source[0].local})'
+        )
+        values = np.where(used, source.values, math.nan)
+        return Column(
+            header, Formula(text, values, ""), style.but(shrink=True), name=f"calibration_{key}"
+        )
+
+    page.table(
+        [
+            column("Group", "group", styles.COUNT.but(align="center")),
+            column("Cases", "cases", styles.COUNT),
+            column("Events expected", "expected", styles.DECIMAL_1),
+            column("Events\nseen", "observed", styles.COUNT),
+            column("Rate expected", "expected_rate", styles.PERCENT),
+            column("Rate\nseen", "observed_rate", styles.PERCENT),
+        ]
+    )
+    page.block(
+        "Cases with the same probability stay together, so there may be fewer than ten groups.",
+        styles.NOTE,
+    )
+
+
+def _squared(expression: str) -> str:
+    """LibreOffice's ^ gives an error where the result is too small to hold."""
+    return f"({expression})*({expression})"

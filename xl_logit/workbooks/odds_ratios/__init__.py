@@ -1,0 +1,1 @@
+"""The sheet Odds ratios: comparisons, their plot and their words, and the coefficients."""

@@ -1,0 +1,63 @@
+"""Average effects on probability, in a table of their own so that none is read as an odds ratio."""
+
+import numpy as np
+
+from xl_logit.explain.figures import value_text
+from xl_logit.model.findings import Findings
+from xl_logit.model.marginal import MarginalEffect
+from xl_logit.stats.distributions import critical_z
+from xl_logit.workbooks.kit import Column, Formula, Page, styles
+from xl_logit.workbooks.labels import short
+from xl_logit.workbooks.odds_ratios.fitted_effects import MORE, VERSUS, strongest_first
+
+_POINTS = styles.NUMBER.but(format="+#,##0.00;-#,##0.00;0.00")
+
+
+def write_average_effects(page: Page, findings: Findings, confidence: float) -> None:
+    effects = strongest_first(findings, findings.marginal_effects)
+    if not effects:
+        return
+    page.heading("Average effects on probability")
+    event = short(findings.outcome.description)
+    page.note(
+        f"Not odds: percentage points added to the probability of {event}, "
+        "averaged over the fitted rows. For a number it is the slope, scaled to the step shown."
+    )
+    scales = np.array(
+        [100 * (item.predictor.step if item.level is None else 1) for item in effects]
+    )
+    points = scales * [item.estimate.value for item in effects]
+    errors = scales * [item.estimate.std_error for item in effects]
+    margin = critical_z(confidence) * errors
+    page.table(
+        [
+            Column("Predictor", [short(item.predictor.name) for item in effects], styles.STRONG),
+            Column("Comparison", list(map(_comparison, effects)), styles.TEXT.but(size=10)),
+            Column(
+                "Percentage points",
+                points,
+                _POINTS.but(bold=True).as_fixed(),
+                name="average_effects",
+            ),
+            Column("Standard error", errors, styles.DECIMAL_2.as_fixed(), key="error"),
+            Column(
+                "Lower\nlimit",
+                Formula("[@average_effects]-confidence_z*[@error]", points - margin),
+                _POINTS,
+            ),
+            Column(
+                "Upper\nlimit",
+                Formula("[@average_effects]+confidence_z*[@error]", points + margin),
+                _POINTS,
+            ),
+            Column(
+                "p-value", [item.estimate.p_value for item in effects], styles.P_VALUE.as_fixed()
+            ),
+        ]
+    )
+
+
+def _comparison(effect: MarginalEffect) -> str:
+    if effect.level is None or effect.reference is None:
+        return value_text(effect.predictor.step) + MORE
+    return short(value_text(effect.level)) + VERSUS + short(value_text(effect.reference))

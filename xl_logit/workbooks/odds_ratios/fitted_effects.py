@@ -1,0 +1,170 @@
+"""A fitted model's odds ratios as rows of the sheet Odds ratios."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from xl_logit.arrays import Floats
+from xl_logit.explain.figures import value_text
+from xl_logit.explain.odds import group_text, odds_ratio_sentence, one_sided_counts
+from xl_logit.model.findings import Findings
+from xl_logit.model.marginal import MarginalEffect
+from xl_logit.model.odds_ratios import OddsRatio
+from xl_logit.terms.encoding import Case
+from xl_logit.terms.term import Part
+from xl_logit.workbooks.kit import Formula, Page, either, sentence
+from xl_logit.workbooks.labels import plain_text, short
+from xl_logit.workbooks.odds_ratios.effect import Effect, step_of
+from xl_logit.workbooks.odds_ratios.wording import subject
+from xl_logit.workbooks.prediction.equation import transformed
+from xl_logit.workbooks.prediction.scales import LARGEST_LOG_ODDS
+
+VERSUS, MORE, WHERE = " vs ", " more", ", where "
+
+
+_Row = TypeVar("_Row", OddsRatio, MarginalEffect)
+
+
+def strongest_first(findings: Findings, rows: list[_Row]) -> list[_Row]:
+    places = {name: place for place, name in enumerate(findings.predictor_tests)}
+    return sorted(rows, key=lambda row: places[row.predictor.name])
+
+
+def fitted_effects(
+    workings: Page, findings: Findings, ratios: list[OddsRatio], typed: Mapping[int, float]
+) -> list[Effect]:
+    return [
+        _effect(workings, findings, ratio, step_of(row, _usual_step(ratio), typed))
+        for row, ratio in enumerate(ratios)
+    ]
+
+
+def _usual_step(ratio: OddsRatio) -> float:
+    """A logarithm's step is a share of the value. Profile limits cannot follow along a curve."""
+    if ratio.change == "doubling":
+        return 1.0
+    curve = ratio.change == "curve" and ratio.estimate.intervals != "profile"
+    return ratio.predictor.step if curve or ratio.change == "step" else 0.0
+
+
+def _number(value: float) -> Formula:
+    return Formula(repr(float(value)).upper(), value)
+
+
+def _times(scale: Formula, figure: Formula) -> Formula:
+    text = figure.text if scale.text == "1" else f"{scale.text}*({figure.text})"
+    return Formula(text, scale.value * figure.value)
+
+
+def _weighted_sum(findings: Findings, weights: Floats) -> Formula:
+    products = (
+        f"INDEX(coefficients,{at + 1})" + ("" if weight == 1 else f"*{_number(weight).text}")
+        for at, weight in enumerate(weights)
+        if weight
+    )
+    return Formula("+".join(products) or "0", float(weights @ findings.equation.coefficients))
+
+
+def _effect(workings: Page, findings: Findings, ratio: OddsRatio, step: Formula) -> Effect:
+    estimate, usual = ratio.estimate, _usual_step(ratio)
+    scale, size = Formula("1", 1.0), 1.0
+    if ratio.change == "step":
+        scale, size = step, usual
+    elif ratio.change == "doubling":
+        scale, size = Formula(f"LN(1+{step.text})", math.log1p(step.value)), math.log(2)
+    if ratio.change == "curve" and usual:
+        log_ratio, std_error = _along_curve(workings, findings, ratio, step)
+    else:
+        log_ratio = _times(scale, _weighted_sum(findings, ratio.contrast / size))
+        std_error = _times(scale, _number(estimate.std_error / size))
+    bounds = np.nan_to_num([estimate.low, estimate.high]).clip(-LARGEST_LOG_ODDS, LARGEST_LOG_ODDS)
+    low, high = (_times(scale, _number(bound / size)) for bound in bounds)
+    comparison, who = _wording(ratio, step)
+    adjusted = len(findings.predictors) > 1 + len(ratio.group)
+    counts = one_sided_counts(findings, ratio)
+    longer, wordier = _wording(ratio, _number(12.25 * usual))
+    event = short(findings.outcome.description)
+    unclear = odds_ratio_sentence(wordier.value, event, 1, 0, 2, adjusted=adjusted)
+    return Effect(
+        sentence(short(ratio.predictor.name)),
+        comparison,
+        _number(usual),
+        log_ratio,
+        std_error,
+        who,
+        Formula(str(adjusted).upper(), adjusted),
+        (low, high) if estimate.intervals == "profile" else None,
+        counts,
+        "0%" if ratio.change == "doubling" else "General",
+        (longer.value, counts or unclear),
+    )
+
+
+def _wording(ratio: OddsRatio, step: Formula) -> tuple[Formula, Formula]:
+    """The comparison in a few words, and as the subject of a sentence."""
+    name = short(ratio.predictor.name)
+    start, end = (short(value_text(value)) for value in (ratio.start, ratio.end))
+    shortened: Case = {short(key): short(value_text(value)) for key, value in ratio.group.items()}
+    group = group_text(shortened) or None
+    where = WHERE + group if group else ""
+    if ratio.change == "step":
+        size = plain_text(step.text, step.value)
+        return sentence(size, MORE + where), subject(name, "step", "", size, group)
+    if ratio.change == "doubling":
+        share = sentence(plain_text(f"100*{step.text}", 100 * step.value), "%")
+        subjects = (subject(name, change, "", share, group) for change in ("doubling", "step"))
+        return sentence(share, MORE + where), either(f"{step.text}=1", step.value == 1, *subjects)
+    if ratio.change == "curve":
+        to = sentence(end)
+        if step.value:
+            origin = _number(float(ratio.start))
+            to = plain_text(f"({origin.text}+{step.text})", origin.value + step.value)
+        return sentence(f"From {start} to ", to, where), subject(name, "curve", start, to, group)
+    return sentence(end + VERSUS + start + where), subject(name, "level", start, end, group)
+
+
+def _along_curve(
+    workings: Page, findings: Findings, ratio: OddsRatio, step: Formula
+) -> tuple[Formula, Formula]:
+    """The contrast is a fixed vector for each shape (x, x², log x) times that shape's change."""
+    start = _number(float(ratio.start))
+    changes, vectors = [], []
+    for parts, vector in _shapes(findings, ratio).items():
+        ends = (f"({start.text}+{step.text})", f"({start.text})")
+        after, before = ("*".join(transformed(part, end) for part in parts) for end in ends)
+        at = np.array([start.value, start.value + step.value])
+        value = float(np.diff(math.prod(part.apply(at) for part in parts))[0])
+        cell = workings.field("Change of shape", Formula(f"{after}-{before}", value), label_span=2)
+        changes.append(Formula(str(cell), value))
+        vectors.append(vector)
+    pieces = [
+        _times(change, _weighted_sum(findings, vector))
+        for change, vector in zip(changes, vectors, strict=True)
+    ]
+    covariances = np.array(vectors) @ findings.inference.covariance @ np.array(vectors).T
+    rows = (zip(changes, map(_number, row), strict=True) for row in covariances)
+    sums = ("+".join(_times(*pair).text for pair in row) for row in rows)
+    variance = "+".join(f"{one.text}*({rest})" for one, rest in zip(changes, sums, strict=True))
+    contrast = np.array([change.value for change in changes]) @ np.array(vectors)
+    log_ratio = replace(
+        _weighted_sum(findings, contrast), text="+".join(piece.text for piece in pieces)
+    )
+    return log_ratio, Formula(f"SQRT(MAX(0,{variance}))", findings.inference.std_error(contrast))
+
+
+def _shapes(findings: Findings, ratio: OddsRatio) -> dict[tuple[Part, ...], Floats]:
+    encoding, name = findings.equation.encoding, ratio.predictor.name
+    typical = {key: predictor.typical for key, predictor in findings.predictors.items()}
+    values = encoding.values_of({**typical, **ratio.group})
+    shapes: dict[tuple[Part, ...], Floats] = {}
+    for at, term in enumerate(encoding.terms):
+        own = tuple(part for part in term.parts if part.column == name and part.fill is None)
+        if own:
+            others = [part for part in term.parts if part not in own]
+            shapes.setdefault(own, np.zeros(len(encoding.terms)))[at] = encoding.product(
+                others, values
+            )[0]
+    return shapes

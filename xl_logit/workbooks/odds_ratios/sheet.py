@@ -1,0 +1,220 @@
+"""The sheet Odds ratios: each comparison with its limits, its point and its meaning."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from xl_logit.stats.distributions import critical_z
+from xl_logit.workbooks.kit import (
+    Between,
+    Book,
+    Column,
+    Formula,
+    Page,
+    Styled,
+    Table,
+    sentence,
+    styles,
+)
+from xl_logit.workbooks.kit.fitting import height_of, line_count
+from xl_logit.workbooks.labels import short, width_for
+from xl_logit.workbooks.odds_ratios import forest
+from xl_logit.workbooks.odds_ratios.effect import UNUSED, Effect, step_of
+from xl_logit.workbooks.odds_ratios.wording import finding
+from xl_logit.workbooks.prediction import scales
+from xl_logit.workbooks.prediction.model_cells import FEWEST_ROWS, ModelCells
+
+_WIDTHS = (27, 10.5, 10, 10, 10, 11, 11, 11, 11, 10, 10, 36)
+_FOREST_COLUMNS = _WORDS_COLUMNS = 3
+_LEAST_ROW_HEIGHT, _LIVE_ROW_HEIGHT = 27, 39
+_COMPARISON = styles.TEXT.but(size=10)
+_WORDS = styles.TEXT.but(size=9, indent=1)
+_RATIO = styles.RATIO.but(shrink=True)
+_CHANGE = styles.CHANGE.but(shrink=True)
+
+
+def start_odds_ratios(book: Book, model: ModelCells, confidence: float) -> tuple[Page, Page]:
+    """The sheet down to its table, and its workings."""
+    page = book.page("Odds ratios", (width_for(model.equation.inputs, 20, 38), *_WIDTHS))
+    intro = sentence(
+        "How the odds of ",
+        Formula("model_event", short(model.event)),
+        " differ with each predictor. Above 1 they are higher, below 1 lower. "
+        "Odds are not probabilities, and an association is not a cause.",
+    )
+    page.title(
+        "Odds ratios", Formula(f'IF(model_problem="",{intro.text},model_problem)', intro.value)
+    )
+    page.field(
+        "Confidence level",
+        confidence,
+        styles.PERCENT.but(align="left"),
+        name="confidence",
+        rule=Between(0.5, 0.9999),
+        note="Change it, or a yellow step below, and the limits, the plot and the words follow.",
+    )
+    workings = Page(book.sheet("Contrasts", hidden=True))
+    critical = Formula("NORMSINV(0.5+confidence/2)", critical_z(confidence))
+    workings.field("Standard errors either side", critical, name="confidence_z", label_span=2)
+    return page, workings
+
+
+def write_effects(
+    page: Page,
+    workings: Page,
+    model: ModelCells,
+    effects: Sequence[Effect],
+    confidence: float,
+    typed: Mapping[int, float],
+) -> None:
+    effects = [*effects, *[UNUSED] * (FEWEST_ROWS - len(effects))]
+    worked = _work_out(workings, effects, critical_z(confidence), typed)
+    header = page.row
+    ratios = [
+        [_ratio(worked, key, row) for row in range(len(effects))] for key in ("log", "low", "high")
+    ]
+    changes = [
+        Formula('IF([@effect_ratios]="","",[@effect_ratios]-1)', ratio.value - 1, "")
+        for ratio in ratios[0]
+    ]
+    limits = [
+        [
+            Styled(cell, _RATIO.as_fixed() if effect.fixed_limits else None)
+            for cell, effect in zip(cells, effects, strict=True)
+        ]
+        for cells in ratios[1:]
+    ]
+    words = [_words(model, *row) for row in zip(effects, *ratios, strict=True)]
+    steps = [_step_cell(model, effect, typed.get(row)) for row, effect in enumerate(effects)]
+    left, plot, right = page.split(
+        page.columns - _FOREST_COLUMNS - _WORDS_COLUMNS, _FOREST_COLUMNS, _WORDS_COLUMNS
+    )
+    table = left.table(
+        [
+            Column(
+                "Predictor",
+                [effect.predictor for effect in effects],
+                styles.STRONG,
+                name="effect_predictors",
+            ),
+            Column(
+                "Comparison",
+                [effect.comparison for effect in effects],
+                _COMPARISON,
+                name="effect_comparisons",
+            ),
+            Column("Step", steps, name="effect_typed_steps"),
+            Column("Odds\nratio", ratios[0], _RATIO.but(bold=True), name="effect_ratios"),
+            Column("Lower\nlimit", limits[0], _RATIO, name="effect_lows"),
+            Column("Upper\nlimit", limits[1], _RATIO, name="effect_highs"),
+            Column("Change in odds", changes, _CHANGE, name="effect_changes"),
+        ],
+        ruled=False,
+    )
+    resolved = [
+        Formula(table.resolve(cell.text, row), cell.value) if isinstance(cell, Formula) else cell
+        for row, cell in enumerate(words, start=table.body.top)
+    ]
+    right.table(
+        [Column("In words", resolved, _WORDS, name="effect_words", span=_WORDS_COLUMNS)],
+        ruled=False,
+    )
+    page.resume(left, right)
+    _finish(page, table, model, effects)
+    place = page.sheet.area(header, plot.left, len(effects) + 1, _FOREST_COLUMNS)
+    shown = (table[f"effect_{key}"] for key in ("ratios", "lows", "highs"))
+    forest.draw_forest(page.sheet, place, workings, *shown, grid=not model.live)
+
+
+def _work_out(
+    workings: Page, effects: Sequence[Effect], z: float, typed: Mapping[int, float]
+) -> Table:
+    def limit(effect: Effect, side: int) -> Formula:
+        if effect.fixed_limits:
+            return effect.fixed_limits[side]
+        value = effect.log_ratio.value + (2 * side - 1) * z * effect.std_error.value
+        return Formula(f"[@log]{'-+'[side]}confidence_z*[@error]", value)
+
+    chosen = "INDEX(effect_typed_steps,[@row])"
+    steps = Formula(
+        f"IF(AND([@effect_usual_steps]>0,ISNUMBER({chosen})),IF({chosen}>0,{chosen},[@effect_usual_steps]),[@effect_usual_steps])",
+        [step_of(row, effect.usual_step.value, typed).value for row, effect in enumerate(effects)],
+    )
+    return workings.table(
+        [
+            Column("Row", np.arange(1, len(effects) + 1), key="row"),
+            Column("Predictor", [effect.predictor for effect in effects], key="predictor"),
+            Column(
+                "Usual step", [effect.usual_step for effect in effects], name="effect_usual_steps"
+            ),
+            Column("Step", steps, name="effect_steps"),
+            Column("Log of the ratio", [effect.log_ratio for effect in effects], key="log"),
+            Column("Standard error", [effect.std_error for effect in effects], key="error"),
+            Column("Low", [limit(effect, 0) for effect in effects], key="low"),
+            Column("High", [limit(effect, 1) for effect in effects], key="high"),
+            Column("Subject", [effect.subject for effect in effects], name="effect_subjects"),
+        ],
+        ruled=False,
+    )
+
+
+def _ratio(worked: Table, key: str, row: int) -> Formula:
+    logarithm = scales.capped(str(worked[key][row]), worked[key].values[row])
+    value = np.exp(logarithm.value) if worked["predictor"].values[row] else np.nan
+    return Formula(f'IF([@effect_predictors]="","",EXP({logarithm.text}))', value, "")
+
+
+def _words(model: ModelCells, effect: Effect, ratio: Formula, low: Formula, high: Formula) -> Any:
+    if effect.fixed_words:
+        return Styled(effect.fixed_words, _WORDS.as_fixed())
+    in_use = bool(effect.predictor.value)
+    own = [
+        Formula(f"[@effect_{key}]", cell.value if in_use else 1.0)
+        for key, cell in (("ratios", ratio), ("lows", low), ("highs", high))
+    ]
+    who = Formula("INDEX(effect_subjects,ROW()-ROW(effect_header))", effect.subject.value)
+    said = finding(
+        who, Formula("model_event", short(model.event)), own[0], (own[1], own[2]), effect.adjusted
+    )
+    return Formula(f'IF([@effect_predictors]="","",{said.text})', said.value if in_use else "")
+
+
+def _step_cell(model: ModelCells, effect: Effect, typed: float | None) -> Styled:
+    style = styles.NUMBER.but(format=effect.step_format, shrink=True)
+    if model.live:
+        return Styled(typed, scales.SPARE_INPUT)
+    usual = effect.usual_step.value
+    return Styled(typed or usual, style, rule=Between(0)) if usual else Styled(None)
+
+
+def _height(page: Page, effect: Effect) -> float:
+    texts = (effect.predictor.value, *effect.longest)
+    widths = (page.sheet.width_of(page.left), _WIDTHS[0], sum(_WIDTHS[-_WORDS_COLUMNS:]))
+    cells = zip(texts, (styles.STRONG, _COMPARISON, _WORDS), widths, strict=True)
+    needs = (height_of(line_count(text, style, width), style) for text, style, width in cells)
+    return 3 if effect is UNUSED else max(_LEAST_ROW_HEIGHT, *needs)
+
+
+def _finish(page: Page, table: Table, model: ModelCells, effects: Sequence[Effect]) -> None:
+    sheet, header = page.sheet, table.body.top - 1
+    sheet.book.define("effect_header", sheet.area(header, page.left))
+    sheet.make_room(header, forest.AXIS_HEIGHT)
+    for row, effect in enumerate(effects, start=table.body.top):
+        sheet.heights[row] = _LIVE_ROW_HEIGHT if model.live else _height(page, effect)
+    # One rule a cell: LibreOffice applies only the first of those that overlap.
+    steps, rows = table["effect_typed_steps"], len(table.body)
+    shaded = table.resolve(f'AND([@effect_predictors]<>"",MOD(ROW()-{header},2)=0)')
+    sheet.shade(
+        sheet.area(steps.top, page.left, rows, steps.left - page.left), shaded, styles.PALE_GREY
+    )
+    after = sheet.area(steps.top, steps.left + 1, rows, page.left + page.columns - steps.left - 1)
+    sheet.shade(after, shaded, styles.PALE_GREY)
+    if not model.live:
+        sheet.shade(steps, f'AND({steps[0].local}="",{shaded})', styles.PALE_GREY)
+        return
+    sheet.freeze(header)
+    sheet.validate(steps, Between(0))
+    no_step = f"INDEX(effect_usual_steps,ROW()-{header})=0"
+    sheet.shade(steps, f"AND({no_step},{shaded})", styles.PALE_GREY)
+    sheet.shade(steps, no_step, styles.WHITE)

@@ -1,1 +1,0 @@
-"""Pieces that sheets are built from."""

@@ -1,1 +1,0 @@
-"""Comparisons, their plot and their words: for the sheet Odds ratios."""

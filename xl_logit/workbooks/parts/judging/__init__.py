@@ -1,1 +1,0 @@
-"""Judging probabilities against outcomes: for Summary, Threshold and Performance."""

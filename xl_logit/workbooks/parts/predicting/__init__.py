@@ -1,1 +1,0 @@
-"""From a typed or pasted case to its probability: for What if and Score."""

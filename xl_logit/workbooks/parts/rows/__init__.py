@@ -1,1 +1,0 @@
-"""A report's own rows: for Data and Model."""

@@ -1,0 +1,157 @@
+"""A line for each group: three charts, and where each line reaches even odds or meets the first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xl_logit.workbooks.kit import (
+    Area,
+    Axis,
+    Chart,
+    Column,
+    Formula,
+    Page,
+    Series,
+    Styled,
+    either,
+    sentence,
+    styles,
+)
+from xl_logit.workbooks.labels import plain_text
+from xl_logit.workbooks.prediction import scales
+
+CHART_ROWS = 13
+NOT_REACHED = "not in range"
+_KEY = styles.TEXT.but(bold=True, align="center", wrap=False)
+_LARGEST_ODDS_DRAWN = 1e12
+
+
+@dataclass(frozen=True)
+class Line:
+    label: Area
+    """Empty text while the line is not in use."""
+    log_odds: Area
+    """Numbers throughout. Only #N/A hides a point, so spare points repeat the last one in use.
+    A spare line repeats the first, and is drawn as its first point alone."""
+    even_odds: Formula | None = None
+    """Where the line reaches even odds when it is not straight."""
+
+
+def draw_lines(page: Page, workings: Page, x: Area, x_title: str, lines: Sequence[Line]) -> None:
+    """Charts of log-odds, odds and probability, side by side over `scales.WIDTHS`."""
+    feeds = [_chart_feed(workings, x, line) for line in lines]
+    axes = (
+        Axis("Log-odds"),
+        Axis("Odds", low=0),
+        Axis("Probability", 0, 1, "0%", step=0.25),
+    )
+    bands = page.split(2, 4, 4)
+    for scale, (band, axis) in enumerate(zip(bands, axes, strict=True)):
+        series = [
+            Series(line.label, feed[0], feed[scale + 1], colour, in_legend=False)
+            for line, feed, colour in zip(lines, feeds, styles.SERIES_COLOURS, strict=False)
+        ]
+        alt_text = f"{axis.title} against the predictor, with a line for each group in the table."
+        chart = Chart(axis.title, alt_text, Axis(x_title, grid=False), axis, series)
+        band.chart(chart, CHART_ROWS)
+    page.resume(*bands)
+
+
+def _chart_feed(workings: Page, x: Area, line: Line) -> list[Area]:
+    numbers = np.arange(1, len(x) + 1)
+    points = numbers if line.label.values[0] else np.ones_like(numbers)
+    along, log_odds = (np.asarray(area.values, float)[points - 1] for area in (x, line.log_odds))
+    limit = np.log(_LARGEST_ODDS_DRAWN)
+    source = f"INDEX({line.log_odds},[@point])"
+    table = workings.table(
+        [
+            Column("Number", numbers, key="number"),
+            Column("Point", Formula(f'IF({line.label}="",1,[@number])', points), key="point"),
+            Column("x", Formula(f"INDEX({x},[@point])", along), key="x"),
+            Column("Log-odds", Formula(source, log_odds), key="log_odds"),
+            Column(
+                "Odds",
+                Formula(
+                    f"EXP(MAX(-{scales.LARGEST_LOG_ODDS},"
+                    f"MIN([@log_odds],LN({_LARGEST_ODDS_DRAWN:G}))))",
+                    np.exp(np.clip(log_odds, -scales.LARGEST_LOG_ODDS, limit)),
+                ),
+                key="odds",
+            ),
+            Column("Probability", scales.probability("[@log_odds]", log_odds), key="p"),
+        ],
+        ruled=False,
+    )
+    return [table[key] for key in ("x", "log_odds", "odds", "p")]
+
+
+def write_line_table(
+    page: Page, x: Area, lines: Sequence[Line], straight: Formula, beyond: str = ""
+) -> None:
+    """The charts' key, with what can be read off each line. `straight` says that they all are.
+
+    A point `{0}` for which `beyond` holds is not shown.
+    """
+    rows = [_line_row(x, line, lines[0], straight) for line in lines]
+    keys, labels, ratios, changes, even, crossings = map(list, zip(*rows, strict=True))
+    coloured = zip(keys, styles.SERIES_COLOURS, strict=False)
+    step = plain_text(f"({x[1]}-{x[0]})", x.values[1] - x.values[0])
+    header = either(straight.text, straight.value, sentence("Odds ratio per ", step), "Odds ratio")
+    samples = [Styled(key, _KEY.but(colour=colour)) for key, colour in coloured]
+    table = page.table(
+        [
+            Column("Group", labels, styles.TEXT.but(wrap=False), span=2),
+            Column("Line", samples, _KEY),
+            Column(header, ratios, styles.RATIO, name="line_odds_ratios", span=2),
+            Column("Change in odds", changes, styles.CHANGE, name="line_changes", span=2),
+            Column("Even odds at", even, styles.DECIMAL_2, name="line_even_odds"),
+            Column(
+                "Crosses the first at", crossings, styles.DECIMAL_2, name="line_crossings", span=2
+            ),
+        ],
+        ruled=False,
+    )
+    points = table["line_even_odds"].through(table.body)
+    if beyond:
+        scales.reformat(page, points, beyond, f'"{NOT_REACHED}";"{NOT_REACHED}"')
+    scales.reformat(page, points, "OR(ABS({0})>=1E+7,AND({0}<>0,ABS({0})<0.1))", "0.00E+00")
+    scales.reformat(page, points, "AND(ABS({0})>=1000,ABS({0})<1E+7)", "#,##0")
+
+
+def _line_row(x: Area, line: Line, first: Line, straight: Formula) -> list[Formula | None]:
+    label = line.label.values[0]
+
+    def in_use(formula: Formula) -> Formula:
+        return Formula(f'IF({line.label}="","",{formula.text})', formula.value if label else "")
+
+    def if_straight(formula: Formula, otherwise: Formula | None = None) -> Formula:
+        other = otherwise or Formula(f'"{scales.UNDEFINED}"', scales.UNDEFINED)
+        value = formula.value if straight.value else other.value
+        return in_use(Formula(f"IF({straight.text},{formula.text},{other.text})", value))
+
+    start, second = (Formula(str(line.log_odds[at]), line.log_odds.values[at]) for at in (0, 1))
+    rise = scales.capped(f"{second.text}-{start.text}", second.value - start.value)
+    gaps = [
+        Formula(f"({line.log_odds[at]}-{first.log_odds[at]})", own - first.log_odds.values[at])
+        for at, own in enumerate(line.log_odds.values[:2])
+    ]
+    return [
+        in_use(Formula('"▬"', "▬")),
+        Formula(f'{line.label}&""', label),
+        if_straight(Formula(f"EXP({rise.text})", np.exp(rise.value))),
+        if_straight(Formula(f"EXP({rise.text})-1", np.expm1(rise.value))),
+        if_straight(_zero_of(x, start, second), line.even_odds),
+        None if line is first else if_straight(_zero_of(x, *gaps)),
+    ]
+
+
+def _zero_of(x: Area, start: Formula, second: Formula) -> Formula:
+    """Where the straight line through its values at the first two points is zero."""
+    rise = f"({second.text}-{start.text})"
+    text = f"{x[0]}-{start.text}*({x[1]}-{x[0]})/{rise}"
+    value: str | float = "never"
+    if abs(second.value - start.value) > scales.ROUNDING_NOISE:
+        step = x.values[1] - x.values[0]
+        value = x.values[0] - start.value * step / (second.value - start.value)
+    return Formula(f'IF(ABS({rise})>{scales.ROUNDING_NOISE:G},{text},"never")', value)

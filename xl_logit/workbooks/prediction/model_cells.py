@@ -1,0 +1,186 @@
+"""What the sheets Odds ratios, What if and Score know of a model.
+
+In a report the model is fixed when the file is written. In fit.xlsx, formulas decide it from
+whatever is pasted. Both describe it on the hidden sheet Lookup, under the same names, so one
+builder serves for each sheet. A case is a row of codes, one for each predictor: its number, or
+the position of its level counted from 1.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from xl_logit.arrays import Floats
+from xl_logit.reading.cells import label_of
+from xl_logit.reading.numbers import parse_number
+from xl_logit.terms.encoding import Input
+from xl_logit.terms.equation import Equation
+from xl_logit.workbooks.kit import Area, Book, Column, Formula, Page
+from xl_logit.workbooks.labels import short, short_text, trimmed
+from xl_logit.workbooks.prediction.equation import Sum
+
+STATED_VALUES = 3
+FEWEST_ROWS = 2
+"""Of a table that INDEX reads: to some engines, one cell is no range."""
+
+
+@dataclass(frozen=True)
+class CodedPredictor:
+    column: Input
+    typical: float
+    """A code, as are the other figures."""
+    low: float
+    high: float
+    stated: tuple[float, ...] = ()
+    """The values of a number at which another predictor's effect is shown."""
+    whole: bool = True
+    curved: bool = False
+    partner: int = 0
+    """The position of a predictor that this one interacts with."""
+
+    @property
+    def groups(self) -> tuple[float, ...]:
+        return tuple(range(1, len(self.column.levels) + 1)) or self.stated
+
+    def value_of(self, code: float) -> str | float:
+        """A level's label, or the number itself."""
+        return trimmed(self.column.levels[int(code) - 1]) if self.column.levels else code
+
+
+@dataclass(frozen=True)
+class Live:
+    """The formulas that fill Lookup when the model is not known in advance."""
+
+    slots: int
+    most_levels: int
+    facts: Mapping[str, str]
+    """By defined name. In a column of the predictors' table, `[@slot]` is the position."""
+    level_label: Callable[[int], str]
+    """For a predictor's position, a formula in which `[@level]` is the level's position."""
+    level_value: Callable[[int], str]
+
+
+@dataclass(frozen=True)
+class Levels:
+    numbers: Area
+    labels: Area
+    values: Area
+    """The labels as a spreadsheet stores them when they are pasted: 01 becomes the number 1."""
+
+
+@dataclass(frozen=True)
+class ModelCells:
+    equation: Equation
+    predictors: Sequence[CodedPredictor]
+    event: str
+    """The outcome in words, such as "Churn = Yes"."""
+    non_event: str
+    log_odds_sums: Callable[[Sequence[str]], Sequence[Sum]]
+    """From the addresses of a case's codes, formulas that add up to its log-odds."""
+    threshold: float
+    undefined: str = "A value is too large"
+    """Why a case whose values are all readable can still have no log-odds."""
+    live: Live | None = None
+    levels: list[Levels] = field(default_factory=list)
+    """For each predictor. `write_lookup` fills it."""
+
+    @property
+    def slots(self) -> int:
+        return self.live.slots if self.live else max(len(self.predictors), FEWEST_ROWS)
+
+    def padded(self, values: Sequence[Any], filler: Any) -> list[Any]:
+        """One value for each predictor, then `filler` for each slot that is not in use."""
+        return [*values, *[filler] * (self.slots - len(values))]
+
+    def log_odds(self, codes: Floats, equation: Equation | None = None) -> Floats:
+        """For cases in rows, with NaN for an allowed blank. NaN where they are not defined."""
+        values = {
+            item.column.name: codes[:, at] - bool(item.column.levels)
+            for at, item in enumerate(self.predictors)
+        }
+        log_odds = (equation or self.equation).log_odds(values, len(codes))
+        return np.where(np.isfinite(log_odds), log_odds, np.nan)
+
+
+def write_lookup(book: Book, model: ModelCells) -> None:
+    page = Page(book.sheet("Lookup", hidden=True))
+
+    def cell(name: str, value: Any) -> Any:
+        return Formula(model.live.facts[name], value) if model.live else value
+
+    facts = {
+        "model_problem": "",
+        "predictor_count": len(model.predictors),
+        "model_event": short(model.event),
+        "model_non_event": short(model.non_event),
+    }
+    for name, value in facts.items():
+        page.field(name, cell(name, value), name=name, label_span=2)
+    columns = [Column("slot", np.arange(1, model.slots + 1), key="slot", name="predictor_slots")]
+    for name, values in _predictor_facts(model).items():
+        columns.append(Column(name, cell(name, tuple(values)), name=name))
+    labels = model.padded([short(item.column.name) for item in model.predictors], "")
+    shown = Formula(short_text("[@predictor_names]"), labels) if model.live else tuple(labels)
+    table = page.table([*columns, Column("predictor_labels", shown, name="predictor_labels")])
+    stated = table["predictor_stated_1"].through(table[f"predictor_stated_{STATED_VALUES}"])
+    book.define("predictor_stated", stated)
+    _write_levels(page, model)
+
+
+def _predictor_facts(model: ModelCells) -> dict[str, list[Any]]:
+    items = model.predictors
+    numbers: dict[str, Sequence[float]] = {
+        "predictor_levels": [len(item.column.levels) for item in items],
+        "predictor_typical": [item.typical for item in items],
+        "predictor_lows": [item.low for item in items],
+        "predictor_highs": [item.high for item in items],
+        "predictor_is_whole": [int(item.whole) for item in items],
+        "predictor_is_curved": [int(item.curved) for item in items],
+        "predictor_partners": [item.partner for item in items],
+        "predictor_groups": [len(item.groups) for item in items],
+    }
+    for at in range(STATED_VALUES):
+        stated = [item.stated[at] if at < len(item.stated) else 0 for item in items]
+        numbers[f"predictor_stated_{at + 1}"] = stated
+    names = model.padded([trimmed(item.column.name) for item in items], "")
+    return {"predictor_names": names} | {
+        name: model.padded(values, 0) for name, values in numbers.items()
+    }
+
+
+def _write_levels(page: Page, model: ModelCells) -> None:
+    inputs = model.padded([item.column for item in model.predictors], Input(""))
+    live = model.live
+    rows = (
+        live.most_levels if live else max(FEWEST_ROWS, *(len(column.levels) for column in inputs))
+    )
+    labels, values = [], []
+    for slot, column in enumerate(inputs, start=1):
+        spare = ("",) * (rows - len(column.levels)) if live else (None,) * (not column.levels)
+        texts: Any = (*map(trimmed, column.levels), *spare)
+        stored: Any = (*(_as_stored(column, level) for level in column.levels), *spare)
+        if live:
+            texts = Formula(live.level_label(slot), texts)
+            stored = Formula(live.level_value(slot), stored)
+        labels.append(Column(f"labels {slot}", texts, key=f"labels_{slot}"))
+        values.append(Column(f"values {slot}", stored, key=f"values_{slot}"))
+    numbers = Column("level", np.arange(1, rows + 1), key="level", name="level_numbers")
+    table = page.table([numbers, *labels, *values], ruled=False)
+    first = table["labels_1"]
+    page.sheet.book.define(
+        "level_labels", page.sheet.area(first.top, first.left, rows, len(inputs))
+    )
+    for slot in range(1, len(inputs) + 1):
+        own = table[f"labels_{slot}"]
+        model.levels.append(Levels(table["level"][: len(own)], own, table[f"values_{slot}"]))
+
+
+def _as_stored(column: Input, level: str) -> str | float | bool:
+    if level.upper() in ("TRUE", "FALSE"):
+        return level.upper() == "TRUE"
+    number = parse_number(level)
+    if number and column.place_of(label_of(number.with_point)) == column.place_of(level):
+        return number.with_point
+    return trimmed(level)

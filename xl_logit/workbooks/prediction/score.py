@@ -1,0 +1,258 @@
+"""The sheet Score: new rows are pasted beside the formulas that score them.
+
+The workings find a row by its position and a column by its header, never by its address, so
+pasting, cutting, sorting and deleting cannot break them.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from openpyxl.utils import get_column_letter
+
+from xl_logit.reading.cells import key_of, label_of
+from xl_logit.workbooks.kit import (
+    ArrayFormula,
+    Book,
+    Column,
+    Formula,
+    Page,
+    Sheet,
+    Table,
+    count_text,
+    sentence,
+    styles,
+)
+from xl_logit.workbooks.labels import short, trimmed, trimmed_text, width_for
+from xl_logit.workbooks.prediction import cases, scales
+from xl_logit.workbooks.prediction.model_cells import ModelCells
+
+MOST_ROWS = 1_000
+SPARE_COLUMNS = 100
+_PASTE_COLUMNS = 700  # With all of Excel's, LibreOffice takes half a minute to delete a column.
+_MOST_CODES = 40_000
+_PRINTED_ROWS, _PRINTED_COLUMNS = 25, 7
+_WIDTHS = (12, 18, 40)
+_GAP_COLUMN = len(_WIDTHS) + 2
+_NOT_SCORED = "Not scored"
+_LEFT_OUT = " Rows below the grey cells are left out."
+_PASTED = styles.PLAIN.but(align="center")
+_RESULT = styles.PLAIN.but(fill=styles.PALE_GREY, indent=1, align="left")
+
+
+def write_score(book: Book, model: ModelCells, new_rows: Sequence[Sequence[Any]]) -> None:
+    """`new_rows`, the first of them headers, are there when the sheet opens."""
+    capacity = min(MOST_ROWS, _MOST_CODES // model.slots)
+    page = book.page("Score", _WIDTHS)
+    page.sheet.worksheet.sheet_view.showGridLines = True
+    page.title("Score new rows")
+    corner = page.sheet.area(page.row + 2, _GAP_COLUMN + 1)
+    page.text(
+        f"Paste up to {capacity:,} rows, with their headers, at {corner.local}. "
+        "Columns are found by header, in any order, and others are ignored.",
+        styles.SUBTITLE,
+    )
+    summary_row = page.row
+    page.gap()
+    _write_paste_area(page.sheet, corner.top, new_rows)
+
+    workings = Page(book.sheet("Scoring", hidden=True))
+    headers, *rows = new_rows
+    places = _find_columns(workings, model, headers)
+    rows += [()] * (capacity - len(rows))
+    _count_cells(page.sheet, corner.top, rows)
+    scored = _score_rows(workings, model, places, rows, corner.top)
+    results = _write_results(page, model, scored)
+    summary = _summary(model, places, results)
+    page.sheet.put(
+        summary_row, page.left, summary, styles.CALLOUT, span=3, lines=2, name="new_status"
+    )
+    _set_up_view(page.sheet, corner.top, len(headers))
+
+
+def _write_paste_area(sheet: Sheet, top: int, new_rows: Sequence[Sequence[Any]]) -> None:
+    """The named area starts at an empty column, which no cut and paste will move."""
+    first, last = (
+        get_column_letter(_GAP_COLUMN),
+        get_column_letter(_GAP_COLUMN + _PASTE_COLUMNS - 1),
+    )
+    sheet.book.define("new_rows", f"Score!${first}:${last}")
+    sheet.set_width(_GAP_COLUMN, 2)
+    for column, header in enumerate(new_rows[0], start=_GAP_COLUMN + 1):
+        labels = [label_of(row[column - _GAP_COLUMN - 1]) for row in new_rows]
+        sheet.set_width(column, width_for(labels, 11, 32))
+        sheet.put(top, column, header, _PASTED.but(bold=True).as_input())
+        sheet.column_styles[column] = _PASTED
+        sheet.fill(
+            top + 1, column, tuple(row[column - _GAP_COLUMN - 1] for row in new_rows[1:]), _PASTED
+        )
+    sheet.book.define("new_header", sheet.area(top, 2))
+
+
+def _count_cells(sheet: Sheet, header_row: int, rows: Sequence[Sequence[Any]]) -> None:
+    """Unseen in the gutter, where each count stays with its row: the row's filled cells."""
+    own_row = sheet.area(header_row + 1, _GAP_COLUMN, 1, _PASTE_COLUMNS)
+    counts = np.array([sum(cell is not None for cell in row) for row in rows])
+    unseen = styles.PLAIN.but(format=";;;")
+    sheet.fill(own_row.top, 1, Formula(f"COUNTA({own_row.local})", counts), unseen)
+    sheet.book.define("new_cell_counts", sheet.area(1, 1, header_row + len(rows)))
+    below = sheet.area(own_row.top + len(rows), own_row.left, 10, _PASTE_COLUMNS)
+    sheet.book.define("new_overflow", below)
+
+
+def _find_columns(workings: Page, model: ModelCells, headers: Sequence[Any]) -> list[int]:
+    """Each predictor's place in `new_rows`: the first column with its name, or 0 if none has."""
+    width = model.slots + SPARE_COLUMNS
+    texts = ["", *(trimmed(label_of(header)) for header in headers)]
+    texts = (texts + [""] * width)[:width]
+    read = trimmed_text("INDEX(new_rows,ROW(new_header),[@place])")
+    pasted = workings.table(
+        [
+            Column("Place", np.arange(1, width + 1), key="place"),
+            Column("Header", Formula(f'IFERROR({read},"")', tuple(texts)), key="header"),
+            Column("Nearness", np.arange(width, 0, -1), key="nearness"),
+        ],
+        ruled=False,
+    )
+    names = [trimmed(item.column.name) for item in model.predictors]
+    # Only two predictors whose names differ in case alone make the case of a header matter.
+    exact = len(set(map(key_of, names))) < len(names)
+    same = "EXACT({},[@name])" if exact else "({}=[@name])"
+    spell = str if exact else key_of
+    spelt = list(map(spell, texts))
+    places = [spelt.index(key) + 1 if key in spelt else 0 for key in map(spell, names)]
+    nearest = f"MAX({same.format(pasted['header'])}*{pasted['nearness']})"
+    place = f"MOD({width + 1}-{nearest},{width + 1})"
+    workings.table(
+        [
+            Column("Slot", np.arange(1, model.slots + 1), key="slot"),
+            Column(
+                "Name",
+                Formula('INDEX(predictor_names,[@slot])&""', model.padded(names, "")),
+                key="name",
+            ),
+            Column(
+                "Place",
+                [ArrayFormula(place, value) for value in model.padded(places, 1)],
+                name="new_places",
+            ),
+        ],
+        ruled=False,
+    )
+    return places
+
+
+def _score_rows(
+    workings: Page,
+    model: ModelCells,
+    places: Sequence[int],
+    rows: Sequence[Sequence[Any]],
+    top: int,
+) -> Table:
+    numbers = np.arange(1, len(rows) + 1)
+    filled = [all(places) and any(cell is not None for cell in row) for row in rows]
+    used = Formula(
+        "IFERROR(AND(MIN(new_places)>0,INDEX(new_cell_counts,[@row])>0),FALSE)", tuple(filled)
+    )
+    empty: list[cases.Code] = [1.0] * len(places)
+    codes = [
+        [
+            cases.code_of(item.column, row[at - 2])
+            for item, at in zip(model.predictors, places, strict=True)
+        ]
+        if is_filled
+        else empty
+        for row, is_filled in zip(rows, filled, strict=True)
+    ]
+    formulas = [
+        cases.code_formula(model, slot, f"INDEX(new_rows,[@row],INDEX(new_places,{slot}))")
+        for slot in range(1, model.slots + 1)
+    ]
+    scored = cases.score_codes(model, formulas, codes, Formula("[@used]", filled))
+    return workings.table(
+        [
+            Column("Number", numbers, key="number"),
+            Column("Row", Formula("ROW(new_header)+[@number]", top + numbers), key="row"),
+            Column("Used", used, key="used"),
+            *scored.columns,
+        ],
+        ruled=False,
+    )
+
+
+def _write_results(page: Page, model: ModelCells, scored: Table) -> Table:
+    position = "ROW()-ROW(new_header)"
+    log_odds = np.array([np.nan if value == "" else value for value in scored["log_odds"].values])
+    problems = scored["problem"].values
+    probability = scales.probability(f"INDEX({scored['log_odds']},{position})", log_odds)
+    unscored = Formula(
+        f'IF([@new_notes]="","","{_NOT_SCORED}")',
+        [_NOT_SCORED if note else "" for note in problems],
+    )
+    decisions = cases.decision(model, "[@new_probabilities]", probability.value, unscored)
+    notes = Formula(f'IFERROR(INDEX({scored["problem"]},{position})&"","")', problems)
+    table = page.table(
+        [
+            Column(
+                "Probability",
+                probability,
+                styles.PERCENT.but(fill=styles.PALE_GREY),
+                name="new_probabilities",
+            ),
+            Column("Decision", decisions, _RESULT.but(shrink=True), name="new_decisions"),
+            Column(
+                "Why a row is not scored",
+                notes,
+                _RESULT.but(size=10, shrink=True),
+                name="new_notes",
+            ),
+        ],
+        ruled=False,
+    )
+    flagged = table.resolve("IF(ISNUMBER([@new_probabilities]),[@new_probabilities]>=threshold)")
+    page.sheet.highlight(table.body, table.resolve('[@new_notes]<>""'), styles.WARNING)
+    page.sheet.highlight(table.body, flagged, styles.CALLOUT.but(bold=True, colour=styles.NAVY))
+    return table
+
+
+def _summary(model: ModelCells, places: Sequence[int], results: Table) -> Formula:
+    """One or two sentences: what stops all scoring, or else the counts."""
+    chances = np.asarray(results["new_probabilities"].values, float)
+    scored = int(np.isfinite(chances).sum())
+    flagged = int((chances >= model.threshold).sum())
+    faulty = sum(map(bool, results["new_notes"].values))
+    counts = sentence(
+        "Rows scored: ",
+        count_text("COUNT(new_probabilities)", scored),
+        ". At or above the threshold: ",
+        count_text('SUMPRODUCT((new_probabilities<>"")*(new_probabilities>=threshold))', flagged),
+        ". Not scored: ",
+        count_text('SUMPRODUCT(1*(new_notes<>""))', faulty),
+        ".",
+    )
+    absent = short(model.predictors[places.index(0)].column.name) if not all(places) else ""
+    no_column = sentence(
+        "Nothing is scored, because no column has the header '",
+        Formula("INDEX(predictor_labels,MATCH(0,new_places,0))", absent),
+        "'.",
+    )
+    uncounted = "COUNTA(new_overflow)>0"
+    counted = f'{counts.text}&IF({uncounted},"{_LEFT_OUT}","")'
+    return Formula(
+        f'IF(model_problem<>"",model_problem,IF(MIN(new_places)=0,{no_column.text},{counted}))',
+        no_column.value if absent else counts.value,
+    )
+
+
+def _set_up_view(sheet: Sheet, header_row: int, columns: int) -> None:
+    sheet.freeze(header_row, _GAP_COLUMN)
+    # Without a print area, every unused row of formulas would be printed.
+    width = _GAP_COLUMN + min(max(columns, 4), _PRINTED_COLUMNS)
+    print_only_the_corner(sheet, header_row + _PRINTED_ROWS, width)
+
+
+def print_only_the_corner(sheet: Sheet, rows: int, columns: int) -> None:
+    sheet.worksheet.print_area = sheet.area(1, 1, rows, columns).local
+    sheet.worksheet.page_setup.fitToHeight = 1
+    if (footer := sheet.worksheet.oddFooter) is not None:
+        footer.center.text = "To print every row and column, clear the print area"

@@ -1,0 +1,248 @@
+"""The sheet What if: one case on the three scales, and what changing one predictor does to it."""
+
+from typing import Any
+
+import numpy as np
+
+from xl_logit.reading.cells import label_of
+from xl_logit.workbooks.kit import (
+    Between,
+    Book,
+    Column,
+    Formula,
+    OneOf,
+    Page,
+    Styled,
+    Table,
+    percent_text,
+    sentence,
+    styles,
+)
+from xl_logit.workbooks.labels import short, short_text, width_for
+from xl_logit.workbooks.prediction import cases, scales
+from xl_logit.workbooks.prediction.choices import Choices
+from xl_logit.workbooks.prediction.lines import draw_lines, write_line_table
+from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
+from xl_logit.workbooks.prediction.sweep import POINTS, SweepCells, SweepPlan, plan_sweep, run_sweep
+
+_ROWS_A_PAGE = 33
+_ONE_LINE = styles.TEXT.but(wrap=False, shrink=True)
+# As text, so that Excel keeps a level such as 1-5 or =1+1 as it is.
+_CHOSEN = _ONE_LINE.but(format="@")
+_TYPED_NUMBER = styles.NUMBER.but(align="left")
+
+
+def write_what_if(book: Book, model: ModelCells, choices: Choices) -> None:
+    levels = [level for item in model.predictors for level in item.column.levels]
+    typical = [str(item.value_of(item.typical)) for item in model.predictors if item.column.levels]
+    widths = (
+        width_for(model.equation.inputs, 24, 40),
+        width_for(levels, 22, 36),
+        width_for(typical, 19, 30),
+    )
+    page = book.page("What if", [*widths, 3, *scales.WIDTHS])
+    page.title("What if", "Set a case in the yellow cells. An empty cell takes the typical value.")
+    left, _, right = page.split(len(widths), 1, len(scales.WIDTHS))
+    workings = Page(book.sheet("Cases", hidden=True))
+    # In fit.xlsx a value left over from the example would outlive the example's data.
+    typed = [
+        choices.case.get(item.column.name, None if model.live else item.value_of(item.typical))
+        for item in model.predictors
+    ]
+    codes = [
+        cases.code_of(item.column, value) if label_of(value) else item.typical
+        for item, value in zip(model.predictors, typed, strict=True)
+    ]
+    _write_result(left, workings, model, codes)
+    _write_case(left, workings, model, typed, codes)
+
+    sweep = plan_sweep(workings, model, choices)
+    swept = run_sweep(workings, model, sweep, codes)
+    _write_sweep_inputs(right, model, choices, sweep, len(swept.lines))
+    has_levels = model.live or any(item.column.levels for item in model.predictors)
+    x_title = "The predictor's value or level" if has_levels else "Value of the predictor"
+    draw_lines(right, workings, swept.x, x_title, swept.lines)
+    straight = "AND(sweep_levels=0,INDEX(predictor_is_curved,sweep_slot)=0)"
+    last = "sweep_first+(sweep_points-1)*sweep_by"
+    beyond = f"OR({{0}}<MIN(sweep_low,sweep_first),{{0}}>MAX(sweep_high,{last}))"
+    write_line_table(right, swept.x, swept.lines, Formula(straight, sweep.straight), beyond)
+    if left.row <= _ROWS_A_PAGE:
+        right.resume(left, right)
+        right.page_break()
+    _write_sweep_table(right, sweep, swept)
+
+
+def _write_result(page: Page, workings: Page, model: ModelCells, codes: list[cases.Code]) -> None:
+    formulas = [f"INDEX(case_codes,{slot})" for slot in range(1, model.slots + 1)]
+    scored = cases.score_codes(model, formulas, [codes])
+    worked = workings.table(scored.columns, ruled=False)
+    log_odds = float(scored.log_odds[0])
+    probability = scales.probability("case_log_odds", log_odds)
+    decision = cases.decision(model, "case_probability", probability.value, Formula('""', ""))
+    figure = styles.NUMBER.but(align="left", fill=styles.PALE_BLUE, shrink=True)
+    rows = (
+        ("Probability", probability, figure.but(format="0.0%", bold=True, colour=styles.NAVY)),
+        ("Decision", decision, figure.but(bold=True, colour=styles.NAVY)),
+        ("Odds", scales.odds("case_log_odds", log_odds), figure.but(format=styles.RATIO.format)),
+        ("Log-odds", Formula(str(worked["log_odds"]), log_odds, ""), figure.but(format="0.000")),
+    )
+    page.heading(sentence("Chance of ", Formula("model_event", short(model.event))))
+    for label, formula, style in rows:
+        name = "case_" + label.lower().replace("-", "_")
+        page.sheet.put(page.row, page.left, label, styles.CALLOUT)
+        page.sheet.put(page.row, page.left + 1, formula, style, span=2, name=name)
+        page.gap()
+    message = _message(model, worked, codes)
+    area = page.text(message, styles.NOTE.but(wrap=False, shrink=True), name="case_message")
+    page.sheet.highlight(area, f'LEFT({area.local},4)<>"The "', styles.WARNING)
+
+
+def _outside(item: CodedPredictor, code: cases.Code) -> bool:
+    return not isinstance(code, str) and not item.low <= code <= item.high
+
+
+def _message(model: ModelCells, worked: Table, codes: list[cases.Code]) -> Formula:
+    """Why there is no result, or a warning, or else the threshold."""
+    beyond = [
+        item for item, code in zip(model.predictors, codes, strict=True) if _outside(item, code)
+    ]
+    name = short(beyond[0].column.name) if beyond else ""
+    warning = sentence(
+        "Take care: ",
+        Formula("INDEX(predictor_labels,MATCH(1,case_outside,0))", name),
+        " is outside the range of the data.",
+    )
+    usual = sentence(
+        "The decision uses the threshold of ", percent_text("threshold", model.threshold, 1), "."
+    )
+    problem = worked["problem"]
+    return Formula(
+        f'IF({problem}<>"",{problem},IF(SUM(case_outside)>0,{warning.text},{usual.text}))',
+        problem.values[0] or (warning if beyond else usual).value,
+    )
+
+
+def _write_case(
+    page: Page, workings: Page, model: ModelCells, typed: list[Any], codes: list[cases.Code]
+) -> None:
+    slots = range(1, model.slots + 1)
+    items: list[CodedPredictor | None] = model.padded(model.predictors, None)
+    labels = [
+        Formula(f'INDEX(predictor_labels,{slot})&""', short(item.column.name) if item else "")
+        for slot, item in zip(slots, items, strict=True)
+    ]
+    inputs = [_input(model, slot, value) for slot, value in enumerate(model.padded(typed, None), 1)]
+    typical = list(map(_typical, slots, items))
+    table = page.table(
+        [
+            Column("Predictor", labels, _ONE_LINE if model.live else styles.TEXT, key="name"),
+            Column("Your value", inputs, _ONE_LINE, name="case_values"),
+            Column("Typical", typical, _ONE_LINE.but(colour=styles.GREY, indent=1)),
+        ],
+        ruled=model.slots == len(model.predictors) and not model.live,
+    )
+    if model.live:
+        for at, levels in enumerate(model.levels):
+            page.sheet.validate(table["case_values"][at], OneOf(levels.labels, strict=False))
+        spare = table.resolve('AND([@name]="",[@case_values]="")')
+        page.sheet.shade(table["case_values"], spare, styles.WHITE)
+
+    read = [
+        Formula(
+            f'IF(IFERROR(TRIM({cell})="",FALSE),INDEX(predictor_typical,{slot}),'
+            f"{cases.code_formula(model, slot, cell)})",
+            code,
+        )
+        for slot, code in zip(slots, model.padded(codes, 0), strict=True)
+        for cell in [f"INDEX(case_values,{slot})"]
+    ]
+    outside = Formula(
+        "IF(ISNUMBER([@case_codes]),1*OR([@case_codes]<INDEX(predictor_lows,[@slot]),"
+        "[@case_codes]>INDEX(predictor_highs,[@slot])),0)",
+        model.padded([int(beyond) for beyond in map(_outside, model.predictors, codes)], 0),
+    )
+    workings.table(
+        [
+            Column("Slot", np.array(slots), key="slot"),
+            Column("Code", read, name="case_codes"),
+            Column("Outside the data", outside, name="case_outside"),
+        ]
+    )
+
+
+def _input(model: ModelCells, slot: int, value: Any) -> Styled:
+    labels = model.levels[slot - 1].labels
+    if model.live:
+        return Styled(value, scales.SPARE_INPUT.but(format="@", align="left"))
+    if slot > len(model.predictors):
+        return Styled(None)
+    if model.predictors[slot - 1].column.levels:
+        return Styled(value, _CHOSEN, rule=OneOf(labels))
+    allows_blank = model.predictors[slot - 1].column.fill is not None
+    return Styled(
+        value, _TYPED_NUMBER, rule=OneOf(["(blank)"], strict=False) if allows_blank else Between()
+    )
+
+
+def _typical(slot: int, item: CodedPredictor | None) -> Formula:
+    code = f"INDEX(predictor_typical,{slot})"
+    label = short_text(f"INDEX(level_labels,{code},{slot})")
+    text = f'IF({slot}>predictor_count,"",IF(INDEX(predictor_levels,{slot})>0,{label},{code}))'
+    value = item.value_of(item.typical) if item else ""
+    return Formula(text, short(value) if isinstance(value, str) else value)
+
+
+def _write_sweep_inputs(
+    page: Page, model: ModelCells, choices: Choices, sweep: SweepPlan, lines: int
+) -> None:
+    name = Formula("INDEX(predictor_labels,sweep_slot)", short(sweep.predictor.column.name))
+    heading = sentence("The three scales as ", name, " changes")
+    page.heading(Formula(f'IF(model_problem="",{heading.text},"The three scales")', heading.value))
+    grouper = model.predictors[max(sweep.group_slot, 1) - 1]
+    many = sweep.group_slot > 0 and len(grouper.groups) > lines
+    too_many = f"AND(sweep_group_slot>0,INDEX(predictor_groups,MAX(1,sweep_group_slot))>{lines})"
+    first_few, usual = (
+        f"Its first {lines} groups are drawn.",
+        "Empty: the one it interacts with.",
+    )
+    rows: tuple[tuple[str, str, Any, Formula | str], ...] = (
+        (
+            "Predictor to change",
+            "sweep_predictor",
+            OneOf("predictor_names"),
+            "Empty: the first number.",
+        ),
+        ("From", "sweep_from", Between(), "Empty: its lowest value."),
+        ("In steps of", "sweep_step", Between(0), "Empty: steps that span the data."),
+        (
+            "A line for each group of",
+            "sweep_groups",
+            OneOf("predictor_names"),
+            Formula(f'IF({too_many},"{first_few}","{usual}")', first_few if many else usual),
+        ),
+    )
+    for label, key, rule, note in rows:
+        style = _CHOSEN if isinstance(rule, OneOf) else _TYPED_NUMBER
+        page.field(label, getattr(choices, key), style, name=key, rule=rule, note=note, span=4)
+    page.gap()
+
+
+def _write_sweep_table(page: Page, sweep: SweepPlan, swept: SweepCells) -> None:
+    levels = sweep.predictor.column.levels
+    points = np.arange(1, POINTS + 1)
+    log_odds = np.where(points <= sweep.points, np.asarray(swept.log_odds.values, float), np.nan)
+    values = []
+    for at, x in enumerate(sweep.values):
+        cell = swept.x[at]
+        label = f'{cell}&". "&' + short_text(f"INDEX(level_labels,{cell},sweep_slot)")
+        shown = f'IF(OR(model_problem<>"",{at}>=sweep_points),"",IF(sweep_levels>0,{label},{cell}))'
+        value = f"{x:.0f}. {short(str(sweep.predictor.value_of(x)))}" if levels else x
+        values.append(Formula(shown, value if at < sweep.points else ""))
+    name = Formula("INDEX(predictor_labels,sweep_slot)", short(sweep.predictor.column.name))
+    source = f"{swept.log_odds.sheet}!{swept.log_odds[0].local}"
+    page.heading("This case, step by step")
+    scales.write_scale_table(
+        page,
+        Column(name, values, _ONE_LINE, name="sweep_values"),
+        Formula(f'IF([@sweep_values]="","",{source})', log_odds, ""),
+    )

@@ -1,0 +1,1 @@
+"""The report of a fitted model, and the scoring of new rows from a saved one."""

@@ -1,0 +1,115 @@
+"""The report: one workbook that explains a fitted model and lets its reader try things."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from xl_logit.data.selection import columns_in
+from xl_logit.errors import DataError, LimitError, OptionError
+from xl_logit.limits import EXCEL_ROWS
+from xl_logit.model.findings import Findings
+from xl_logit.model.stored import SHEET, StoredModel
+from xl_logit.options import Names
+from xl_logit.output import check_destination
+from xl_logit.wording import counted, quote
+from xl_logit.workbooks.evaluation.judged_rows import Decision
+from xl_logit.workbooks.evaluation.sheets import write_evaluation
+from xl_logit.workbooks.kit import Book
+from xl_logit.workbooks.labels import trimmed
+from xl_logit.workbooks.prediction.choices import Choices
+from xl_logit.workbooks.prediction.fitted import model_cells, most_telling
+from xl_logit.workbooks.prediction.model_cells import write_lookup
+from xl_logit.workbooks.prediction.score import write_score
+from xl_logit.workbooks.prediction.what_if import write_what_if
+from xl_logit.workbooks.report.data import write_data
+from xl_logit.workbooks.report.fit_check import NOTICE
+from xl_logit.workbooks.report.listed_rows import ListedRows
+from xl_logit.workbooks.report.model import write_model
+from xl_logit.workbooks.report.odds_ratios import write_odds_ratios
+from xl_logit.workbooks.report.rows import ReportRows, report_rows
+from xl_logit.workbooks.report.summary import write_summary
+
+TABS = ("Summary", "Odds ratios", "Threshold", "Performance", "What if", "Score", "Model", "Data")
+
+
+def write_report(
+    model: Findings,
+    path: str | os.PathLike[str],
+    *,
+    threshold: float = 0.5,
+    cost_fp: float | None = None,
+    cost_fn: float | None = None,
+    keep: Names = (),
+    force: bool = False,
+) -> None:
+    """Write the report whole or not at all. `keep` names more columns to copy to it.
+
+    An existing file is replaced only with `force`, and the data never.
+    """
+    path, source = Path(path).expanduser(), model.dataset.table.source
+    inputs = [source] if source else []
+    decision = Decision(threshold, cost_fp, cost_fn)
+    check_destination(path, force=force, inputs=inputs)
+    build_report(model, decision, keep).save(path, force=force, inputs=inputs)
+
+
+def build_report(
+    model: Findings, decision: Decision, keep: Names = (), choices: Choices | None = None
+) -> Book:
+    choices = choices or Choices()
+    kept = columns_in(keep, model.dataset.table)
+    _check(model)
+    rows = report_rows(model)
+    judged = _judged(model, rows)
+    book = Book(f"Predicting {model.outcome.description}", order=TABS)
+    cells = model_cells(model, decision.threshold)
+    write_lookup(book, cells)
+    write_odds_ratios(book, cells, model, choices)
+    opening = choices.sweep_predictor or most_telling(model)
+    write_what_if(book, cells, replace(choices, sweep_predictor=opening))
+    typical = [item.value_of(item.typical) for item in cells.predictors]
+    write_score(book, cells, choices.new_rows or [list(model.predictors), typical])
+    categories = write_data(book, model.dataset, model.equation, rows, kept, decision.threshold)
+    write_evaluation(book, judged, decision, choices.confidence or model.confidence)
+    write_model(book, model, rows, categories)
+    write_summary(book, model, judged, decision)
+    book.sheet(SHEET, hidden=True).fill(1, 1, StoredModel.of(model).to_cells())
+    return book
+
+
+def _check(model: Findings) -> None:
+    if not model.equation.inputs:
+        raise OptionError("The model has no predictors, so a report has nothing to show. Add one.")
+    rows = len(model.dataset.cases) + len(model.held_out or ())
+    if rows >= EXCEL_ROWS:
+        raise LimitError(
+            f"The report would list {rows:,} rows, and a sheet holds {EXCEL_ROWS - 1:,}. Use a "
+            "sample of the data, or `xl-logit fit`, which writes no workbook."
+        )
+    if model.holdout and not model.holdout.has_both_outcomes:
+        raise DataError(
+            "The held-out rows that can be scored do not include both events and non-events, so "
+            "they cannot test the model. Choose another holdout (--holdout)."
+        )
+
+
+def _judged(model: Findings, rows: ReportRows) -> ListedRows:
+    outcome, rule, held = model.outcome, model.dataset.holdout, model.held_out
+    which = f"the {counted(model.n, 'case')} that the model was fitted to"
+    if rule and held:
+        which = (
+            f"only the {counted(held.total, 'held-out case')} ({quote(rule.description)}), which "
+            "the model was not fitted to"
+        )
+    event = "" if outcome.counted else f" An event is {quote(outcome.description)}."
+    return ListedRows(
+        rows.actual,
+        rows.probability,
+        rows.weights,
+        rows.held_out,
+        trimmed(outcome.event),
+        trimmed(outcome.non_event),
+        f"These figures use {which}.{event}",
+        NOTICE,
+        model.cross_validated.auc if model.cross_validated and not held else None,
+    )

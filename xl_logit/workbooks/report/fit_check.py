@@ -1,0 +1,88 @@
+"""A live check that the rows and coefficients in a report are still those of the fit."""
+
+import numpy as np
+
+from xl_logit.workbooks.kit import ArrayFormula, Column, Formula, Page, Styled, either, styles
+from xl_logit.workbooks.report.rows import Category, ReportRows
+
+NOTICE = Formula(
+    'IF(fit_is_current,"","The data or the coefficients have been edited, so some figures are '
+    'out of date. Refit: run xl-logit report again.")',
+    "",
+)
+_TOLERANCE = 1e-10
+_ROW_LIKELIHOOD = "actual*log_odds-(log_odds+ABS(log_odds))/2-LN(1+EXP(-ABS(log_odds)))"
+
+
+def write_verdict(page: Page) -> None:
+    fine = "The coefficients still fit the data: nothing has been edited since the fit."
+    stale = "Something has been edited. Correct the source file, then run xl-logit report again."
+    verdict = page.text(either("fit_is_current", True, fine, stale), styles.CALLOUT)
+    page.sheet.highlight(verdict, f'{verdict.local}<>"{fine}"', styles.WARNING.but(bold=True))
+
+
+def write_fit_check(
+    page: Page, rows: ReportRows, categories: list[Category], label_span: int
+) -> None:
+    page.heading("Has anything been edited?")
+    checks = _checks(rows, categories, page)
+    looks = [styles.COUNT if check.value >= 0 else styles.DECIMAL_3 for check in checks.values()]
+    now = [
+        Styled(check, look.but(shrink=True))
+        for check, look in zip(checks.values(), looks, strict=True)
+    ]
+    then = [
+        Styled(cell.content.value, look.as_fixed().but(shrink=True))
+        for cell, look in zip(now, looks, strict=True)
+    ]
+    same = f'IF(ABS([@now]-[@fitted])<={_TOLERANCE:G}*(1+ABS([@fitted])),"Yes","No")'
+    table = page.table(
+        [
+            Column("", list(checks), styles.TEXT, span=label_span),
+            Column("When fitted", then, key="fitted"),
+            Column("Now", now, key="now"),
+            Column("Same?", Formula(f'IFERROR({same},"No")', ["Yes"] * len(checks)), key="same"),
+        ]
+    )
+    current = Formula(f'COUNTIF({table["same"]},"Yes")={len(checks)}', True)
+    page.sheet.book.sheets["Levels"].put(1, len(categories) + 2, current, name="fit_is_current")
+
+
+def _checks(rows: ReportRows, categories: list[Category], page: Page) -> dict[str, Formula]:
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+    weight = "" if rows.weights is None else "weight,"
+    likelihoods = weights * (rows.actual * rows.log_odds - np.logaddexp(0, rows.log_odds))
+    outcome = categories[0].cells
+    letter = outcome.local.partition(":")[0].rstrip("0123456789")
+    checks = {
+        "Rows on Data": Formula(f"COUNTA(Data!${letter}:${letter})-1", len(rows)),
+        "Events": Formula(f"SUMPRODUCT({weight}actual)", weights @ rows.actual),
+        "Labels at their reference level (shows up a mistyped label)": _references(
+            page, categories
+        ),
+    }
+    groups = (
+        {"": ("", slice(None))}
+        if rows.held_out is None
+        else {
+            " of the fitted rows": ("1-held_out,", ~rows.held_out),
+            " of the held-out rows": ("held_out,", rows.held_out),
+        }
+    )
+    for which, (factor, chosen) in groups.items():
+        text = f"SUMPRODUCT({weight}{factor}{_ROW_LIKELIHOOD})"
+        checks[f"Log-likelihood{which}"] = ArrayFormula(text, likelihoods[chosen].sum())
+    return checks
+
+
+def _references(page: Page, categories: list[Category]) -> Formula:
+    """A mistyped label scores as the reference level, so the likelihood alone could miss it."""
+    counts = [
+        ArrayFormula(
+            f'SUM(1*EXACT({item.cells}&"",{item.levels[0]}&""))', np.count_nonzero(item.codes == 0)
+        )
+        for item in categories
+    ]
+    levels = Page(page.sheet.book.sheets["Levels"], row=2, left=len(categories) + 2)
+    area = levels.table([Column("At the first level", counts, key="counts")])["counts"]
+    return Formula(f"SUM({area})", sum(area.values))

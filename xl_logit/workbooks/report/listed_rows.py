@@ -1,0 +1,95 @@
+"""The rows of a report. Python has seen them, so it can put each band's edge where it belongs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xl_logit.arrays import Flags, Floats
+from xl_logit.stats.ranking import Ranking, rank
+from xl_logit.stats.thresholds import cut_offs
+from xl_logit.workbooks.evaluation.bands import write_band_table, write_within_bands
+from xl_logit.workbooks.evaluation.judged_rows import LEFT_OUT, JudgedRows
+from xl_logit.workbooks.kit import Book, Formula, Page, Table
+from xl_logit.workbooks.report.band_edges import band_ends
+
+_ENGINE_NOISE = 1e-11  # a spreadsheet cannot be trusted to order probabilities this close
+_SPARE_BITS = 2
+
+
+@dataclass
+class ListedRows(JudgedRows):
+    """With `weights` the name `weight` is defined, and with `held_out` the name `held_out`."""
+
+    actual: Flags
+    probability: Floats
+    weights: Floats | None
+    held_out: Flags | None
+    event: str
+    non_event: str
+    scope: str
+    notice: Formula
+    cross_validated_auc: float | None
+
+    def __post_init__(self) -> None:
+        self.fitted_here = self.held_out is None
+        judged = slice(None) if self.held_out is None else self.held_out
+        weights = None if self.weights is None else self.weights[judged]
+        exact = rank(self.actual[judged], self.probability[judged], weights)
+        apart = -np.diff(exact.scores) > _ENGINE_NOISE * exact.scores[1:]
+        self.ranking = _merged(exact, apart)
+        self._divides, self.coarse = band_ends(self.ranking, len(self.actual))
+
+    def write_bands(self, book: Book) -> Table:
+        bands = _merged(self.ranking, self._divides)
+        edges = cut_offs(self.ranking)[np.concatenate(([True], self._divides, [True]))][::-1]
+        events = np.append([self.left_out(bands.total_events), 0], bands.events[::-1])
+        others = np.append([self.left_out(bands.total_non_events), 0], bands.non_events[::-1])
+        if self.coarse:
+            write_within_bands(Page(book.sheets["Ranking"], left=12), self.ranking, bands)
+        page = Page(book.sheets["Ranking"], left=5)
+        return write_band_table(page, self, edges, (events, others))
+
+    @cached_property
+    def _bits(self) -> int:
+        return 1 if self.weights is None else int(self.weights.max()).bit_length() + _SPARE_BITS
+
+    def left_out(self, counted: int) -> float:
+        return len(self.actual) * (2.0**self._bits - 1) - counted
+
+    def count(self, predicted: int, actual: int) -> str:
+        criteria = f"predicted,{predicted},actual,{actual}"
+        if self.held_out is not None:
+            criteria += ",held_out,1"
+        return f"COUNTIFS({criteria})" if self.weights is None else f"SUMIFS(weight,{criteria})"
+
+    def total(self, expression: str) -> str:
+        factors = {"weight": self.weights, "held_out": self.held_out}
+        present = [name for name, values in factors.items() if values is not None]
+        return f"SUMPRODUCT({','.join([*present, expression])})"
+
+    def frequency(self, actual: int, values: str, edges: str) -> str:
+        wanted = f"(actual={actual})" if self.held_out is None else f"(actual={actual})*held_out"
+        if self.weights is None:
+            return f"FREQUENCY(IF({wanted},{values},{LEFT_OUT}),{edges})"
+        # FREQUENCY takes no weights, so count once for each binary digit of the weight.
+        return "+".join(
+            f"{digit}*FREQUENCY(IF({wanted}*(INT(weight/{digit})-2*INT(weight/{2 * digit})),"
+            f"{values},{LEFT_OUT}),{edges})"
+            for digit in (2**bit for bit in range(self._bits))
+        )
+
+    def cut_above(self, cases: str) -> str:
+        return f"INDEX(rank_edges,MATCH({cases},rank_cases_to,1))"
+
+    def limit_above(self, place: str, score: float) -> Formula:
+        above = np.count_nonzero(self.ranking.scores > score)
+        band = f"MATCH({place}-0.5,rank_cases_to,1)+1"
+        limit = cut_offs(self.ranking)[above] if above else 1
+        return Formula(f"IF({band}=ROWS(rank_edges),1,INDEX(rank_edges,{band}))", limit)
+
+
+def _merged(ranking: Ranking, divides: Flags) -> Ranking:
+    starts = np.flatnonzero(np.append(True, divides))
+    events, others = (np.add.reduceat(v, starts) for v in (ranking.events, ranking.non_events))
+    return Ranking(ranking.scores[starts], events, others)

@@ -1,0 +1,172 @@
+"""The sheet Model: the statistics of the fit, for the analyst who must defend it."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from xl_logit.explain.quality import explain_validation
+from xl_logit.model.findings import Findings
+from xl_logit.model.importance import EffectTest
+from xl_logit.stats.cross_validation import FOLDS
+from xl_logit.workbooks.evaluation.judged_rows import UNDEFINED
+from xl_logit.workbooks.kit import Book, Column, Page, Style, Styled, styles
+from xl_logit.workbooks.labels import short, width_for
+from xl_logit.workbooks.report.fit_check import write_fit_check, write_verdict
+from xl_logit.workbooks.report.rows import Category, ReportRows
+
+MOST_INFLUENTIAL = 10
+_MOST_TESTS_ON_ONE_PAGE = 24
+_METHODS = {"ml": "Maximum likelihood", "firth": "Firth’s method"}
+
+
+def write_model(book: Book, model: Findings, rows: ReportRows, categories: list[Category]) -> None:
+    names = width_for((item.effect.name for item in model.effect_tests), 44, 64)
+    page = book.page("Model", [names, 19, 14, 16, 16, 20], landscape=False)
+    page.title(
+        "The model in detail",
+        "Figures in italics were computed in Python when the model was fitted, and do not change.",
+    )
+    write_verdict(page)
+    _write_fit(page, model)
+    _write_validation(page, model)
+    _write_tests(page, model)
+    if len(model.effect_tests) <= _MOST_TESTS_ON_ONE_PAGE:
+        page.fit_one_page()
+    else:
+        page.page_break()
+    _write_influence(page, model)
+    write_fit_check(page, rows, categories, label_span=3)
+
+
+def _fixed(style: Style) -> Style:
+    return style.as_fixed().but(shrink=True)
+
+
+def _shown(value: Any) -> Any:
+    return UNDEFINED if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _column(header: str, values: Iterable[Any], style: Style) -> Column:
+    return Column(header, list(map(_shown, values)), _fixed(style))
+
+
+def _write_fit(page: Page, model: Findings) -> None:
+    page.heading("Fit")
+    fit, test, count, size = model.goodness, model.model_test, styles.COUNT, styles.DECIMAL_2
+    sizes: list[tuple[str, Any, Style]] = [
+        ("Method", _METHODS[model.method], styles.NUMBER),
+        ("Cases fitted", fit.cases, count),
+        ("Events", fit.events, count),
+        ("Rows dropped", model.rows_dropped, count),
+        ("Terms estimated, with the intercept", fit.terms, count),
+        ("Chi-square against no predictors", test.chi_square, size),
+        ("Its degrees of freedom", test.degrees_of_freedom, count),
+        ("Its p-value", test.p_value, styles.P_VALUE),
+    ]
+    measures: list[tuple[str, Any, Style]] = [
+        ("Log-likelihood", fit.log_likelihood, size),
+        ("Deviance", fit.deviance, size),
+        ("Deviance with no predictors", fit.null_deviance, size),
+        ("AIC", fit.aic, size),
+        ("BIC", fit.bic, size),
+        ("McFadden’s R²", fit.mcfadden, styles.DECIMAL_3),
+        ("Nagelkerke’s R²", fit.nagelkerke, styles.DECIMAL_3),
+        ("Tjur’s R²", model.tjur, styles.DECIMAL_3),
+    ]
+    if (grouped := model.grouped_deviance) is not None:
+        measures.insert(2, ("Grouped deviance", grouped, size))
+    left, _, right = bands = page.split(2, 1, 3)
+    for band, entries in [(left, sizes), (right, measures)]:
+        labels = Column("", [entry[0] for entry in entries], styles.TEXT, span=band.columns - 1)
+        values = Column("", [Styled(_shown(value), _fixed(style)) for _, value, style in entries])
+        band.table([labels, values], header=False)
+    page.resume(*bands)
+
+
+def _write_validation(page: Page, model: Findings) -> None:
+    page.heading("How well it predicts")
+    judged = {
+        "The rows fitted, which flatter it": model.in_sample,
+        f"Cross-validated, {FOLDS} folds": model.cross_validated,
+        "The held-out rows": model.holdout,
+    }
+    found = {label: performance for label, performance in judged.items() if performance}
+    findings, limits = found.values(), f"{100 * model.confidence:g}% limit"
+    page.table(
+        [
+            Column("", list(found), styles.TEXT),
+            _column("AUC", (item.auc for item in findings), styles.DECIMAL_3),
+            _column(
+                f"Lower {limits}", (item.auc_interval.low for item in findings), styles.DECIMAL_3
+            ),
+            _column(
+                f"Upper {limits}", (item.auc_interval.high for item in findings), styles.DECIMAL_3
+            ),
+            _column("Brier score", (item.brier_score for item in findings), styles.DECIMAL_4),
+            _column(
+                "Accuracy at 0.5", (item.confusion().accuracy for item in findings), styles.PERCENT
+            ),
+        ]
+    )
+    if model.cross_validated is None:
+        page.note(explain_validation(model))
+
+
+def _write_tests(page: Page, model: Findings) -> None:
+    page.heading("What each predictor adds")
+    tests = model.effect_tests
+    page.table(
+        [
+            Column("Predictor", [item.effect.name for item in tests], styles.TEXT),
+            _column("Chi-square", (item.test.chi_square for item in tests), styles.DECIMAL_2),
+            _column(
+                "Degrees\nof freedom",
+                (item.test.degrees_of_freedom for item in tests),
+                styles.COUNT,
+            ),
+            _column("p-value", (item.test.p_value for item in tests), styles.P_VALUE),
+            _column("VIF", (item.vif for item in tests), styles.DECIMAL_2),
+            Column("", [_remark(model, item) for item in tests], styles.NOTE.but(indent=1)),
+        ]
+    )
+    page.note(
+        "Each is a likelihood-ratio test against the model without that predictor. The variance "
+        "inflation factor (VIF, generalised for a category) grows as a predictor overlaps with "
+        "others, which makes its own odds ratio unsteady. Powers and interactions always overlap."
+    )
+
+
+def _remark(model: Findings, test: EffectTest) -> str | None:
+    if not test.test.degrees_of_freedom:
+        return "Repeats others"
+    if (per_term := model.overlapping.get(test.effect.name)) is None:
+        return None
+    return f"Overlaps: {per_term:,.0f} a term" if test.terms > 1 else "Overlaps others"
+
+
+def _write_influence(page: Page, model: Findings) -> None:
+    page.heading("The most influential rows")
+    influence, dataset, outcome = model.influence, model.dataset, model.outcome
+    # A row with a term to itself has no distance, and decides that term alone.
+    distances = np.nan_to_num(influence.cooks_distance, nan=np.inf)
+    top = np.argsort(-distances, kind="stable")[:MOST_INFLUENTIAL]
+    labels = [
+        short(outcome.event if actual else outcome.non_event)
+        for actual in dataset.cases.actual[top]
+    ]
+    numbers = dataset.table.row_numbers[dataset.cases.positions[top]]
+    page.table(
+        [
+            Column("Source row", numbers, styles.PLAIN.but(format="0", align="left")),
+            Column("Outcome", labels, styles.TEXT, span=2),
+            _column("Probability", model.probability[top], styles.DECIMAL_4),
+            _column("Leverage", influence.leverage[top], styles.DECIMAL_4),
+            _column("Cook’s distance", influence.cooks_distance[top], styles.DECIMAL_4),
+        ]
+    )
+    page.note(
+        "Cook’s distance is how far the coefficients would move without one case of that row. "
+        "Check these rows for mistakes, above all if one is near 1 or far ahead of the rest."
+    )

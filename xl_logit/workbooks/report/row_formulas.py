@@ -1,0 +1,100 @@
+"""The formulas that end each row of Data: its outcome, log-odds, probability and class."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from xl_logit.arrays import Array
+from xl_logit.stats.confusion import flagged
+from xl_logit.terms.equation import Equation
+from xl_logit.terms.term import Part
+from xl_logit.workbooks.evaluation.judged_rows import PREDICTED
+from xl_logit.workbooks.kit import Area, Book, Column, Formula, Table, literal, styles
+from xl_logit.workbooks.labels import LONGEST_LABEL
+from xl_logit.workbooks.prediction.equation import log_odds_sums, transformed
+from xl_logit.workbooks.report.copied import (
+    FIGURE,
+    fitted_width,
+)
+from xl_logit.workbooks.report.rows import LOWEST_LOG_ODDS, ReportRows
+
+_CALCULATED = FIGURE.but(fill=styles.PALE_GREY)
+_LONGEST_NAME = 40
+
+
+def calculated_columns(
+    book: Book,
+    equation: Equation,
+    rows: ReportRows,
+    keys: Mapping[str, str],
+    lists: Table,
+    threshold: float,
+) -> list[Column]:
+    """`keys` are those of the predictors' columns, on Data and in the `lists` of levels."""
+
+    def spell(part: Part) -> str:
+        key, read = keys[part.column], equation.inputs[part.column]
+        if part.level is not None:
+            return f"EXACT([@{key}],{_spelt(lists[key][read.place_of(part.level)])})"
+        if part.fill is not None:
+            return f"ISBLANK([@{key}])"
+        filled = (
+            f"[@{key}]" if read.fill is None else f"IF(ISBLANK([@{key}]),{read.fill:.15G},[@{key}])"
+        )
+        return transformed(part, filled)
+
+    def column(header: str, text: str, values: Array, code: str, **naming: Any) -> Column:
+        style = _CALCULATED.but(format=code)
+        return Column(
+            header, Formula(text, values), style, width=fitted_width(header, []) + 1, **naming
+        )
+
+    sums = log_odds_sums(equation, spell, _name_coefficients(book, equation).__getitem__)
+    parts = [
+        column(
+            f"Log-odds, part {at}",
+            part.text,
+            part.equation.log_odds(rows.values, len(rows)),
+            "0.000",
+            key=f"part_{at}",
+        )
+        for at, part in enumerate(sums if len(sums) > 1 else [], start=1)
+    ]
+    total = "+".join(f"[@{part.key}]" for part in parts) or sums[0].text
+    safe = "[@log_odds]"
+    if rows.log_odds.min() < LOWEST_LOG_ODDS:
+        safe = f"MAX({safe},{LOWEST_LOG_ODDS})"
+    predicted = PREDICTED.format(probability="[@probability]")
+    return [
+        column(
+            "Actual", "IF(EXACT([@outcome],event_label),1,0)", rows.actual * 1, "0", name="actual"
+        ),
+        *parts,
+        column("Log-odds", total, rows.log_odds, "0.000", name="log_odds"),
+        column(
+            "Probability", f"1/(1+EXP(-{safe}))", rows.probability, "0.0000", name="probability"
+        ),
+        column(
+            "Predicted", predicted, flagged(rows.probability, threshold) * 1, "0", name="predicted"
+        ),
+    ]
+
+
+def _name_coefficients(book: Book, equation: Equation) -> list[str]:
+    """Names such as b_tenure, so that a person can read a row's formula."""
+    cells, names = book.names["coefficients"], dict[str, str]()
+    assert isinstance(cells, Area)
+    for place, term in enumerate(equation.terms):
+        words = re.findall("[A-Za-z0-9]+", term.name)
+        name = "_".join(["b", *words])[:_LONGEST_NAME]
+        name = re.sub("_(?=x[0-9A-Fa-f]{4})", ".", name)  # _x0041_ would be read as an escape
+        if not words or name.lower() in names:
+            name = f"{name}__{place}"
+        names[name.lower()] = name
+        book.define(name, cells[place])
+    return list(names.values())
+
+
+def _spelt(level: Area) -> str:
+    label = str(level.values[0])
+    return literal(label) if len(label) <= LONGEST_LABEL and label.isprintable() else str(level)
