@@ -72,7 +72,7 @@ def test_many_numbers_with_a_unit_do_not_become_a_category():
 def test_columns_that_are_left_out(name, cells, reason):
     model = xl_logit.fit(DATA.assign(**{name: cells}), "y")
     assert_same_model(model, PLAIN)
-    assert model.dataset.left_out[name].startswith(reason)
+    assert model.dataset.left_out[name].text.startswith(reason)
 
 
 @pytest.mark.parametrize("name", ["Price Index", "Total number"])

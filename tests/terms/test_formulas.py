@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 import xl_logit
 from tests.support.models import message, simulated
 from xl_logit.terms.formula import parse_formula
-from xl_logit.terms.term import Part, Term, parse_term
+from xl_logit.terms.parts import Blank, Level, Log, Plain, Power, Root
+from xl_logit.terms.term import Term, parse_term
 
 
 def effects(text):
@@ -57,11 +58,10 @@ def test_what_is_said_of_bad_formulas(snapshot):
 labels = st.text("ab :[]`()^=\\", min_size=1).map(str.strip).filter(bool)
 columns = labels | st.sampled_from(["Intercept", "log(x)", "I(x^2)", "spend (£)"])
 parts = st.one_of(
-    st.builds(Part, columns),
-    st.builds(Part, columns, level=labels),
-    st.builds(Part, columns, st.sampled_from(["log", "sqrt"])),
-    st.builds(Part, columns, st.just("power"), st.sampled_from([2, 0.5, -1])),
-    st.builds(Part, columns, fill=st.sampled_from([125, -0.25, 1e20])),
+    *(st.builds(kind, columns) for kind in (Plain, Log, Root)),
+    st.builds(Level, columns, labels),
+    st.builds(Power, columns, st.sampled_from([2, 0.5, -1])),
+    st.builds(Blank, columns, st.sampled_from([125, -0.25, 1e20])),
 )
 
 

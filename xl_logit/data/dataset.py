@@ -11,13 +11,13 @@ from xl_logit.data.cases import Cases, read_cases
 from xl_logit.data.design import Design, build_design, read_category, read_number
 from xl_logit.data.holdout import HoldoutRule
 from xl_logit.data.outcome import Outcome
-from xl_logit.data.screening import is_ticks
+from xl_logit.data.screening import LeftOut, is_ticks
 from xl_logit.data.selection import Selection, references_in, select_predictors
 from xl_logit.errors import DataError, OptionError
 from xl_logit.options import Options
 from xl_logit.reading.column import LARGEST_NUMBER, Column
 from xl_logit.reading.table import Table
-from xl_logit.terms.encoding import Input
+from xl_logit.terms.inputs import Input
 from xl_logit.wording import counted, listing, quote
 
 FEWEST_TO_COMPARE = 10
@@ -51,7 +51,7 @@ class Dataset:
     cases: Cases
     design: Design
     dropped: Dropped
-    left_out: Mapping[str, str]
+    left_out: Mapping[str, LeftOut]
     holdout: HoldoutRule | None
     held_out: Cases | None
 
@@ -154,7 +154,7 @@ def _check_references(references: Iterable[str], inputs: Mapping[str, Input]) ->
 
 
 def _check_transforms(design: Design, columns: Sequence[Column], cases: Cases) -> None:
-    for part in (part for effect in design.effects for part in effect.parts if part.transform):
+    for part in design.encoding.transforms:
         usable = np.abs(design.encoding.part_values(part, design.values)) < LARGEST_NUMBER
         if not usable.all():
             column = next(column for column in columns if column.name == part.column)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -14,8 +14,10 @@ from xl_logit.limits import MAX_LEVELS, MAX_MODEL_CELLS, MAX_TERMS
 from xl_logit.reading.cells import BLANK_LEVEL, label_of
 from xl_logit.reading.column import BLANK, Column
 from xl_logit.stats.describe import quantiles
-from xl_logit.terms.encoding import Encoding, Input, Values
-from xl_logit.terms.term import INTERCEPT, Part, Term
+from xl_logit.terms.encoding import Encoding, Values
+from xl_logit.terms.inputs import Input
+from xl_logit.terms.parts import Blank, Level, Part
+from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import quote
 
 
@@ -100,7 +102,7 @@ def build_design(effects: Sequence[Term], inputs: Mapping[str, Input], values: V
             references.add(len(terms))
             terms.append(firsts)
         terms += spread
-        terms += [Term((Part(c.name, fill=c.fill),)) for c in new if c.fill is not None]
+        terms += [Term((Blank(c.name, c.fill),)) for c in new if c.fill is not None]
         introduced.update(effect.columns)
         places[effect] = range(start, len(terms))
     return Design(Encoding(tuple(terms)), places, frozenset(references), values)
@@ -110,11 +112,11 @@ def _choices(part: Part, effect: Term, column: Input, present: set[frozenset[Par
     if not column.levels:
         return [part]
     contrasted = frozenset(effect.parts) - {part} in present
-    return [replace(part, level=level) for level in column.levels[contrasted:]]
+    return [Level(part.column, level) for level in column.levels[contrasted:]]
 
 
 def _first(part: Part, column: Input) -> Part:
-    return replace(part, level=column.levels[0]) if column.levels else part
+    return Level(part.column, column.levels[0]) if column.levels else part
 
 
 def _check_size(terms: int, effect: Term, values: Values) -> None:

@@ -13,7 +13,7 @@ from xl_logit.arrays import Flags
 from xl_logit.errors import DataError, OptionError
 from xl_logit.reading.column import Column, Kind
 from xl_logit.reading.table import Table
-from xl_logit.terms.encoding import Input
+from xl_logit.terms.inputs import Input
 from xl_logit.wording import quote
 
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {

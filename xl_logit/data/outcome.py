@@ -8,7 +8,7 @@ from xl_logit.arrays import Flags, Floats, Ints
 from xl_logit.errors import DataError, EventNeededError, OptionError
 from xl_logit.reading.cells import MISSING_WORDS, answer_of, key_of, label_of
 from xl_logit.reading.column import BLANK, Column, Labels
-from xl_logit.terms.encoding import UNSEEN, Input
+from xl_logit.terms.inputs import UNSEEN, Input
 from xl_logit.wording import counted, listing, quote
 
 MOST_CASES = 1e12

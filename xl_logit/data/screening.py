@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
 
@@ -18,27 +19,51 @@ from xl_logit.reading.cells import YES, key_of, label_of
 from xl_logit.reading.column import UNREADABLE, Column, Kind
 from xl_logit.reading.table import Table
 from xl_logit.terms.formula import split_formula
-from xl_logit.terms.term import without_backticks
+from xl_logit.terms.parts import unquoted
 
-IS_AN_ID = "is an ID"
-HOLDS_DATES = "holds dates"
 _TIME_SPAN = re.compile(r"\d+:\d\d|-?\d+ days?")
 _TICKS = YES | {"x", "✓", "✔"}
 MOST_BLANK = 0.75
 _MANY_PHRASES = 30
 
 
+class Unusable(Enum):
+    """Each is the end of a sentence that begins with the column's name."""
+
+    AN_ID = "is an ID"
+    DATES = "holds dates"
+    TIMES = "holds times"
+    EMPTY = "is empty"
+    STRAY = "has no header and is mostly empty"
+    FREE_TEXT = "is free text"
+    TOO_VARIED = "has too many different values ({:,})"
+    RESTATEMENT = "restates the outcome"
+    CONSTANT = "has only one value"
+    MOSTLY_BLANK = "is blank in {}% of rows"
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    kind: Unusable
+    figure: int = 0
+
+    @property
+    def text(self) -> str:
+        return self.kind.value.format(self.figure)
+
+
+_AN_ID = LeftOut(Unusable.AN_ID)
+
+
 @dataclass(frozen=True)
 class Screen:
-    """A reason is the end of a sentence that begins with the column's name."""
-
     table: Table
     options: Options
     outcome: Outcome
     cases: Cases
     categorical: Collection[str]
 
-    def reasons_to_leave_out(self, columns: Sequence[Column]) -> dict[str, str]:
+    def reasons_to_leave_out(self, columns: Sequence[Column]) -> dict[str, LeftOut]:
         """Leakage is an error, looked for before a column is dropped for its blanks."""
         if len(columns) > 2 * MAX_TERMS:
             raise LimitError(
@@ -48,11 +73,11 @@ class Screen:
         reasons = {column.name: self._wrong_kind(column) for column in columns}
         if self._is_table_of_counts and all(reasons.values()):
             # With nothing else to go on, the names of the groups are what is to be compared.
-            groups = [c for c in columns if c.kind is Kind.CATEGORY and reasons[c.name] == IS_AN_ID]
+            groups = [c for c in columns if c.kind is Kind.CATEGORY and reasons[c.name] == _AN_ID]
             if len(groups) == 1:
                 reasons[groups[0].name] = None
         usable = [column for column in columns if not reasons[column.name]]
-        named = set(map(without_backticks, split_formula(self.options.formula or "")[1]))
+        named = set(map(unquoted, split_formula(self.options.formula or "")[1]))
         suspects = [column for column in usable if column.name not in named]
         check_leakage(suspects, self.categorical, self.cases, self.outcome)
         reasons |= {column.name: self._too_thin(column) for column in usable}
@@ -62,22 +87,24 @@ class Screen:
     def _is_table_of_counts(self) -> bool:
         return self.cases.weights is not None and self.cases.total >= 5 * self.cases.rows
 
-    def _wrong_kind(self, column: Column) -> str | None:
+    def _wrong_kind(self, column: Column) -> LeftOut | None:
         if column.name in self.categorical:
             return None
         if column.kind is Kind.EMPTY:
-            return "is empty"
+            return LeftOut(Unusable.EMPTY)
         if column.kind is Kind.DATE:
-            return "holds times" if _TIME_SPAN.match(_first_label(column)) else HOLDS_DATES
+            return LeftOut(
+                Unusable.TIMES if _TIME_SPAN.match(_first_label(column)) else Unusable.DATES
+            )
         if column.name in self.table.unnamed and column.blanks.mean() > 0.5:
-            return "has no header and is mostly empty"
+            return LeftOut(Unusable.STRAY)
         return (
             self._wrong_text(column)
             if column.kind is Kind.CATEGORY
             else self._wrong_numbers(column)
         )
 
-    def _wrong_text(self, column: Column) -> str | None:
+    def _wrong_text(self, column: Column) -> LeftOut | None:
         codes, cells = column.distinct
         levels = len(cells) if len(cells) > 4 * MAX_LEVELS else len(column.readable_labels.levels)
         filled = np.count_nonzero(codes >= 0)
@@ -85,27 +112,25 @@ class Screen:
         # With weights, a level may well have just one or two rows.
         varied = levels > max(filled * (0.5 if self.cases.weights is None else 0.9), 2)
         if wordy and (varied or levels > _MANY_PHRASES):
-            return "is free text"
+            return LeftOut(Unusable.FREE_TEXT)
         if (varied and levels > 0.9 * filled) or (levels > MANY_IDS and named_id(column.name)):
-            return IS_AN_ID
-        return (
-            f"has too many different values ({levels:,})" if varied or levels > MAX_LEVELS else None
-        )
+            return _AN_ID
+        return LeftOut(Unusable.TOO_VARIED, levels) if varied or levels > MAX_LEVELS else None
 
-    def _wrong_numbers(self, column: Column) -> str | None:
+    def _wrong_numbers(self, column: Column) -> LeftOut | None:
         name, (numbers, stray) = column.name, column.readable_numbers
         if len(stray):
             # Invoice numbers such as 536365 and C536379 are IDs, and not typing errors.
             distinct = len(column.distinct[1]) > 0.9 * len(column)
-            return IS_AN_ID if distinct and named_like_an_id(name) else None
+            return _AN_ID if distinct and named_like_an_id(name) else None
         if self.options.trials and self._restates_counts(column, self.options.trials):
-            return "restates the outcome"
+            return LeftOut(Unusable.RESTATEMENT)
         if are_dates(name, numbers):
-            return HOLDS_DATES
+            return LeftOut(Unusable.DATES)
         # Ages 1, 2, 3... in a table of counts run in sequence too. A saved index has no header.
         unnamed = name in self.table.unnamed or name.startswith("Unnamed: ")
         sequence_counts = unnamed or not self._is_table_of_counts
-        return IS_AN_ID if are_ids(name, numbers, sequence_counts=sequence_counts) else None
+        return _AN_ID if are_ids(name, numbers, sequence_counts=sequence_counts) else None
 
     def _restates_counts(self, column: Column, trials: str) -> bool:
         """Whether it holds the non-events, or the rate of events or of non-events."""
@@ -116,7 +141,7 @@ class Screen:
         as_rate = (np.abs(numbers - rate).max() <= 0.05 * np.ptp(rate) for rate in rates)
         return len(numbers) > 2 and (np.array_equal(numbers, tries - hits) or any(as_rate))
 
-    def _too_thin(self, column: Column) -> str | None:
+    def _too_thin(self, column: Column) -> LeftOut | None:
         blank = np.count_nonzero(column.blanks) / len(column)
         if (
             column.name in self.categorical
@@ -125,8 +150,10 @@ class Screen:
         ):
             return None
         if _is_constant(column):
-            return "has only one value"
-        return f"is blank in {math.floor(100 * blank)}% of rows" if blank > MOST_BLANK else None
+            return LeftOut(Unusable.CONSTANT)
+        return (
+            LeftOut(Unusable.MOSTLY_BLANK, math.floor(100 * blank)) if blank > MOST_BLANK else None
+        )
 
 
 def is_ticks(column: Column) -> bool:

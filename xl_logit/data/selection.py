@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from xl_logit.data.cases import Cases
 from xl_logit.data.holdout import HoldoutRule
 from xl_logit.data.outcome import Outcome
-from xl_logit.data.screening import Screen, is_ticks
+from xl_logit.data.screening import LeftOut, Screen, is_ticks
 from xl_logit.errors import DataError, OptionError
 from xl_logit.options import Names, Options
 from xl_logit.reading.column import Column, Kind
 from xl_logit.reading.table import Table
 from xl_logit.terms.formula import ModelFormula, parse_formula
-from xl_logit.terms.term import Part, Term
+from xl_logit.terms.parts import Plain
+from xl_logit.terms.term import Term
 from xl_logit.wording import listing, quote
 
 
@@ -22,7 +23,7 @@ class Selection:
     effects: Sequence[Term]
     columns: Sequence[Column]
     categorical: frozenset[str]
-    left_out: Mapping[str, str]
+    left_out: Mapping[str, LeftOut]
 
 
 def columns_in(names: Names, table: Table) -> list[str]:
@@ -70,7 +71,7 @@ def select_predictors(
     excluded = set(columns_in(options.exclude, table))
     categorical = set(columns_in(options.categorical, table))
     taken = {column.name: role for role, column in roles.items() if column is not None}
-    left_out: dict[str, str] = {}
+    left_out: dict[str, LeftOut] = {}
 
     def others() -> list[str]:
         spare = excluded | set(taken) | ({holdout.column.name} if holdout else set())
@@ -83,7 +84,7 @@ def select_predictors(
         formula = parse_formula(options.formula, lambda name: table.column(name).name, others)
     else:
         names = others() if options.predictors is None else columns_in(options.predictors, table)
-        formula = ModelFormula(tuple(Term((Part(name),)) for name in names), frozenset())
+        formula = ModelFormula(tuple(Term((Plain(name),)) for name in names), frozenset())
     effects = [effect for effect in formula.effects if excluded.isdisjoint(effect.columns)]
     used = dict.fromkeys(name for effect in effects for name in effect.columns)
     if not effects and not options.formula:
@@ -98,12 +99,12 @@ def select_predictors(
     return Selection(effects, columns, frozenset(categorical), unused)
 
 
-def _no_predictors(left_out: Mapping[str, str]) -> str:
+def _no_predictors(left_out: Mapping[str, LeftOut]) -> str:
     if not left_out:
         return (
             "There is no column to predict from. The data needs at least one besides the outcome."
         )
-    reasons = listing((f"{quote(name)} {reason}" for name, reason in left_out.items()), most=5)
+    reasons = listing((f"{quote(name)} {why.text}" for name, why in left_out.items()), most=5)
     return f"No column can be a predictor: {reasons}. To use one anyway, name it (--predictors)."
 
 
@@ -121,5 +122,7 @@ def _check_usable(
             "or treat them as labels (--categorical)."
         )
     parts = (part for effect in effects for part in effect.parts if part.column == column.name)
-    if is_category and (part := next((part for part in parts if part.transform), None)):
+    if is_category and (
+        part := next((part for part in parts if not isinstance(part, Plain)), None)
+    ):
         raise OptionError(f"{part.name} needs numbers, but {name} is a category.")

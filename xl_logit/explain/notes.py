@@ -46,7 +46,7 @@ def data_notes(findings: Findings) -> Iterator[Note]:
     yield from _unused_weights(findings)
     yield from map(Note, dataset.table.notes)
     if dataset.left_out:
-        reasons = listing((f"{name} {why}" for name, why in dataset.left_out.items()), most=50)
+        reasons = listing((f"{name} {why.text}" for name, why in dataset.left_out.items()), most=50)
         yield Note(f"Left out: {reasons}.")
     yield from _redundant(findings.estimates)
     yield from map(Note, _columns(findings))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from xl_logit.explain.figures import rounded, significant, value_text
 from xl_logit.model.findings import Findings
-from xl_logit.model.odds_ratios import Change, Crossing, OddsRatio, partners, transforms
+from xl_logit.model.odds_ratios import Change, Crossing, OddsRatio
 from xl_logit.terms.encoding import Case, Encoding
+from xl_logit.terms.parts import Blank, Level, Quantity
 from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import listing
 
@@ -130,17 +131,17 @@ def explain_term(
             f"An interaction, not an odds ratio on its own: {others} multiplies the odds ratio "
             f"of {part.name} by {significant(ratio)}{unclear}."
         )
-    if len(transforms(encoding, part.column)) > 1 and part.fill is None:
+    if isinstance(part, Quantity) and len(encoding.quantities(part.column)) > 1:
         return (
             f"One piece of a curve in {part.column}, whose odds ratio depends on where it starts."
         )
     group = {
         name: "its reference level" if encoding.inputs[name].levels else 0.0
-        for name in partners(encoding, part.column)
+        for name in encoding.partners(part.column)
     }
-    if part.level is not None:
+    if isinstance(part, Level):
         subject = subject_of(part.column, "level", reference, part.level, group)
-    elif part.fill is not None:
+    elif isinstance(part, Blank):
         subject = subject_of(part.column, "blank", part.fill, "", group)
     else:
         subject = subject_of(part.name, "step", 0, step, group)

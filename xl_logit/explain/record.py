@@ -30,7 +30,7 @@ def record(findings: Findings, stakes: Stakes) -> Record:
         "events": goodness.events,
         "rows_dropped": findings.rows_dropped,
         "blanks": dict(dataset.dropped.by_column),
-        "left_out": dict(dataset.left_out),
+        "left_out": {name: why.text for name, why in dataset.left_out.items()},
         "method": findings.method,
         "confidence": findings.confidence,
         "notes": [note.text for note in notes(findings)],

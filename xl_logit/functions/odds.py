@@ -11,6 +11,7 @@ from xl_logit.functions.returned import Cell, Rows, cell, shortened, table
 from xl_logit.functions.typed_model import TypedModel, typed_model
 from xl_logit.model.estimates import exp
 from xl_logit.reading.cells import is_word, label_of
+from xl_logit.terms.parts import Level, Quantity
 from xl_logit.terms.term import Term
 from xl_logit.wording import quote
 
@@ -40,8 +41,8 @@ def _table(model: TypedModel, rise: float | None) -> Rows:
     references: dict[str, str] = {}
     rows = list(zip(equation.terms, equation.coefficients.tolist(), model.limits, strict=True))
     for term, coefficient, (low, _) in rows:
-        if _is_level(term) and not coefficient and math.isnan(low):
-            references.setdefault(term.parts[0].column, str(term.parts[0].level))
+        if (level := _level(term)) and not coefficient and math.isnan(low):
+            references.setdefault(level.column, level.level)
     header = ["Term", "Odds ratio", *model.limit_headers, "% change in odds", "Meaning"]
     return table(header, (_row(model, *row, rise, references) for row in rows))
 
@@ -54,12 +55,13 @@ def _row(
     rise: float | None,
     references: dict[str, str],
 ) -> list[object]:
-    reference = references.get(term.parts[0].column) if _is_level(term) else None
+    level = _level(term)
+    reference = references.get(level.column) if level else None
     if term.parts and not coefficient and math.isnan(limits[0]):
-        is_reference = reference is not None and reference == term.parts[0].level
+        is_reference = level is not None and reference == level.level
         return [term.name, 1, "", "", 0, "Reference level" if is_reference else "Not estimated"]
     step = spoken = 1.0
-    if any(part.level is None and part.fill is None for part in term.parts):
+    if any(isinstance(part, Quantity) for part in term.parts):
         step = 1.0 if rise is None else rise
         spoken = _readable_step(coefficient) if rise is None and len(term.parts) == 1 else step
     ratio, *ends = _for_step(coefficient, limits, step)
@@ -75,8 +77,8 @@ def _row(
     return [term.name, ratio, *shown, 100 * (ratio - 1) if term.parts else "", shortened(meaning)]
 
 
-def _is_level(term: Term) -> bool:
-    return len(term.parts) == 1 and term.parts[0].level is not None
+def _level(term: Term) -> Level | None:
+    return term.parts[0] if len(term.parts) == 1 and isinstance(term.parts[0], Level) else None
 
 
 def _for_step(

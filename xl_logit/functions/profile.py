@@ -10,8 +10,8 @@ from xl_logit.functions.returned import Rows, table
 from xl_logit.functions.typed_model import whole_model
 from xl_logit.model.sweep import sweep
 from xl_logit.reading.cells import is_word, key_of, label_of
-from xl_logit.terms.encoding import Input
 from xl_logit.terms.equation import Equation
+from xl_logit.terms.inputs import Input
 from xl_logit.wording import listing, quote, suggestion
 
 

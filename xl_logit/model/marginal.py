@@ -10,6 +10,7 @@ from xl_logit.arrays import Array, Floats
 from xl_logit.data.cases import Cases
 from xl_logit.model.estimates import Estimate, Inference, wald
 from xl_logit.model.predictors import Predictor
+from xl_logit.terms.parts import Quantity
 from xl_logit.terms.term import Term
 
 
@@ -93,11 +94,10 @@ class _Averager:
     def _derivative(self, term: Term, name: str) -> Floats:
         values, total = self.design.values, np.zeros(1)
         for part in term.parts:
-            if part.column == name and part.fill is None:
+            if part.column == name and isinstance(part, Quantity):
                 others = self.encoding.product([p for p in term.parts if p != part], values)
-                slope = part.slope(self.encoding.filled(name, values)) if part.transform else 1.0
-                with np.errstate(invalid="ignore"):
-                    total = total + slope * others
+                with np.errstate(all="ignore"):
+                    total = total + part.slope(self.encoding.filled(name, values)) * others
         return total
 
     def _sums(self, weights: Floats, changed: Mapping[int, Array]) -> Floats:

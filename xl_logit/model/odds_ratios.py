@@ -11,6 +11,7 @@ from xl_logit.model.estimates import Estimate, Inference
 from xl_logit.model.predictors import Predictor
 from xl_logit.terms.encoding import Case, Encoding
 from xl_logit.terms.equation import Equation
+from xl_logit.terms.parts import Log
 
 Change = Literal["level", "step", "curve", "doubling", "blank"]
 MOST_GROUPS = 24
@@ -46,25 +47,13 @@ class Crossing:
     within_data: bool
 
 
-def partners(encoding: Encoding, name: str) -> list[str]:
-    """The columns that this one interacts with."""
-    shared = (column for term in encoding.terms if name in term.columns for column in term.columns)
-    return [column for column in dict.fromkeys(shared) if column != name]
-
-
-def transforms(encoding: Encoding, name: str) -> set[str | None]:
-    """How the column's number enters the model; {None} for a straight line."""
-    parts = (part for term in encoding.terms for part in term.parts)
-    return {part.transform for part in parts if part.column == name and part.fill is None}
-
-
 def odds_ratios(inference: Inference, predictors: Mapping[str, Predictor]) -> list[OddsRatio]:
     """A comparison that the data cannot estimate is left out."""
     encoding = inference.design.encoding
     typical = {name: predictor.typical for name, predictor in predictors.items()}
     ratios = []
     for name, predictor in predictors.items():
-        groups = _groups([predictors[partner] for partner in partners(encoding, name)])
+        groups = _groups([predictors[partner] for partner in encoding.partners(name)])
         for (change, start, end), group in product(_changes(predictor, encoding), groups):
             case = typical | group
             contrast = encoding.difference(case, name, start, end)
@@ -79,9 +68,9 @@ def crossings(equation: Equation, predictors: Mapping[str, Predictor]) -> list[C
     encoding, found = equation.encoding, []
     typical = {name: predictor.typical for name, predictor in predictors.items()}
     for name, predictor in predictors.items():
-        if predictor.discrete or transforms(encoding, name) != {None}:
+        if predictor.discrete or not encoding.is_straight(name):
             continue
-        for group_by in (p for p in partners(encoding, name) if predictors[p].discrete):
+        for group_by in (p for p in encoding.partners(name) if predictors[p].discrete):
             values = predictors[group_by].stated_values
             pairs = (
                 combinations(values, 2)
@@ -115,13 +104,12 @@ def crossing_point(equation: Equation, name: str, first: Case, second: Case | No
 def _changes(
     predictor: Predictor, encoding: Encoding
 ) -> Iterator[tuple[Change, float | str, float | str]]:
-    shape = transforms(encoding, predictor.name)
     if predictor.discrete:
         first, *others = predictor.stated_values
         yield from (("level", first, other) for other in others)
-    elif shape == {None}:
+    elif encoding.is_straight(predictor.name):
         yield "step", 0.0, predictor.step
-    elif shape == {"log"}:
+    elif encoding.quantities(predictor.name) == [Log(predictor.name)]:
         yield "doubling", 1.0, 2.0
     else:
         yield from (("curve", at, float(at) + predictor.step) for at in predictor.stated_values)

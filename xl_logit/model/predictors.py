@@ -9,7 +9,7 @@ from xl_logit.arrays import Floats
 from xl_logit.data.cases import Cases
 from xl_logit.data.design import Design
 from xl_logit.stats.describe import quantiles, standard_deviation
-from xl_logit.terms.encoding import Input
+from xl_logit.terms.inputs import Input
 
 WHOLE_STEP_BELOW = 100
 

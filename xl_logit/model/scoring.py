@@ -15,8 +15,8 @@ from xl_logit.reading.column import Kind
 from xl_logit.reading.table import Table
 from xl_logit.stats.confusion import flagged
 from xl_logit.stats.ranking import rank
-from xl_logit.terms.encoding import Input
 from xl_logit.terms.equation import Predictions
+from xl_logit.terms.inputs import Input
 from xl_logit.wording import quote
 
 REASONS = 3

@@ -13,7 +13,8 @@ from xl_logit.errors import DataError
 from xl_logit.model.findings import Findings
 from xl_logit.terms.encoding import Encoding
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.term import Part, parse_term
+from xl_logit.terms.parts import Part
+from xl_logit.terms.term import parse_term
 
 FORMAT = "xl_logit model"
 VERSION = 1
@@ -37,7 +38,7 @@ class StoredModel:
     def of(cls, findings: Findings) -> "StoredModel":
         dataset = findings.dataset
         design, cases, table = dataset.design, dataset.cases, dataset.table
-        parts = dict.fromkeys(part for term in design.terms for part in term.parts)
+        parts = design.encoding.parts
         values = (design.encoding.part_values(part, design.values) for part in parts)
         means = (float(np.average(column, weights=cases.weights)) for column in values)
         by_name = {part.name: mean for part, mean in zip(parts, means, strict=True)}

@@ -13,7 +13,8 @@ from xl_logit.limits import MAX_TERMS
 from xl_logit.reading.cells import key_of
 from xl_logit.reading.column import BLANK, UNREADABLE, Column
 from xl_logit.reading.table import Table
-from xl_logit.terms.encoding import UNSEEN, Case, Encoding, Input, Values
+from xl_logit.terms.encoding import Case, Encoding, Values
+from xl_logit.terms.inputs import UNSEEN, Input
 from xl_logit.terms.term import Term, parse_term
 from xl_logit.wording import listing, quote
 
@@ -101,8 +102,7 @@ class Equation:
             for name, wanted in self.inputs.items()
         }
         log_odds = self.log_odds(values, len(table))
-        transformed = {part for term in self.terms for part in term.parts if part.transform}
-        for part in sorted(transformed, key=lambda part: part.name):
+        for part in sorted(self.encoding.transforms, key=lambda part: part.name):
             undefined = ~np.isfinite(self.encoding.part_values(part, values))
             _flag(problems, undefined, f"{part.name} is not defined for this value")
         _flag(problems, ~np.isfinite(log_odds), "A value is too large")

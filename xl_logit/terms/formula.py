@@ -16,7 +16,8 @@ from typing import NoReturn
 
 from xl_logit.errors import LimitError, OptionError
 from xl_logit.limits import MAX_FORMULA_LENGTH, MAX_TERMS
-from xl_logit.terms.term import BACKTICKED, INTERCEPT, NUMBER, Part, Term, without_backticks
+from xl_logit.terms.parts import BACKTICKED, FUNCTIONS, NUMBER, Part, Plain, Power, unquoted
+from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import quote
 
 _TOKEN = re.compile(rf"{BACKTICKED}|\*\*|[~+\-*:^()`]|[^~+\-*:^()`]+")
@@ -45,7 +46,7 @@ def split_formula(text: str) -> tuple[str | None, list[str]]:
         )
     tokens = ["^" if token == "**" else token for token in _TOKEN.findall(text)]
     split = tokens.index("~") + 1 if "~" in tokens else 0
-    outcome = without_backticks("".join(tokens[: split - 1])) if split else ""
+    outcome = unquoted("".join(tokens[: split - 1])) if split else ""
     return outcome or None, [token.strip() for token in tokens[split:] if token.strip()]
 
 
@@ -131,35 +132,35 @@ class _Parser:
             self.expect(")")
             return terms
         if self.accept("."):
-            return [Term((Part(name),)) for name in self.others()]
+            return [Term((Plain(name),)) for name in self.others()]
         if self.accept("1"):
             return [INTERCEPT]
         if self.next == "0":
             raise OptionError("A model always has an intercept. Remove '0' from the formula.")
         is_call = self.remaining[-2:-1] == ["("]
-        return [Term((self.call() if is_call else Part(self.column()),))]
+        return [Term((self.call() if is_call else Plain(self.column()),))]
 
     def call(self) -> Part:
         function = self.next
-        if function not in ("log", "sqrt", "C", "I"):
+        if function not in (*FUNCTIONS, "C", "I"):
             self.fail()
         del self.remaining[-2:]
-        part = Part(self.column())
+        part: Part = Plain(self.column())
         if function == "C":
             self.categorical.add(part.column)
         elif function == "I":
             self.expect("^")
             power = self.number()
-            part = part if power == 1 else Part(part.column, "power", power)
+            part = part if power == 1 else Power(part.column, power)
         else:
-            part = Part(part.column, "log" if function == "log" else "sqrt")
+            part = FUNCTIONS[function](part.column)
         self.expect(")")
         return part
 
     def column(self) -> str:
         if not self.next or self.next in _OPERATORS:
             self.fail()
-        return self.resolve(without_backticks(self.remaining.pop()))
+        return self.resolve(unquoted(self.remaining.pop()))
 
     def number(self) -> float:
         sign = -1 if self.accept("-") else 1

@@ -14,12 +14,11 @@ from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
 from xl_logit.model.odds_ratios import OddsRatio
 from xl_logit.terms.encoding import Case
-from xl_logit.terms.term import Part
+from xl_logit.terms.parts import Quantity
 from xl_logit.workbooks.kit import Formula, Page, either, sentence
 from xl_logit.workbooks.labels import plain_text, short
 from xl_logit.workbooks.odds_ratios.effect import Effect, step_of
 from xl_logit.workbooks.odds_ratios.wording import subject
-from xl_logit.workbooks.prediction.equation import transformed
 from xl_logit.workbooks.prediction.scales import LARGEST_LOG_ODDS
 
 VERSUS, MORE, WHERE = " vs ", " more", ", where "
@@ -134,9 +133,9 @@ def _along_curve(
     changes, vectors = [], []
     for parts, vector in _shapes(findings, ratio).items():
         ends = (f"({start.text}+{step.text})", f"({start.text})")
-        after, before = ("*".join(transformed(part, end) for part in parts) for end in ends)
+        after, before = ("*".join(part.formula_of(end) for part in parts) for end in ends)
         at = np.array([start.value, start.value + step.value])
-        value = float(np.diff(math.prod(part.apply(at) for part in parts))[0])
+        value = float(np.diff(math.prod(part.of(at) for part in parts))[0])
         cell = workings.field("Change of shape", Formula(f"{after}-{before}", value), label_span=2)
         changes.append(Formula(str(cell), value))
         vectors.append(vector)
@@ -155,13 +154,13 @@ def _along_curve(
     return log_ratio, Formula(f"SQRT(MAX(0,{variance}))", findings.inference.std_error(contrast))
 
 
-def _shapes(findings: Findings, ratio: OddsRatio) -> dict[tuple[Part, ...], Floats]:
+def _shapes(findings: Findings, ratio: OddsRatio) -> dict[tuple[Quantity, ...], Floats]:
     encoding, name = findings.equation.encoding, ratio.predictor.name
     typical = {key: predictor.typical for key, predictor in findings.predictors.items()}
     values = encoding.values_of({**typical, **ratio.group})
-    shapes: dict[tuple[Part, ...], Floats] = {}
+    shapes: dict[tuple[Quantity, ...], Floats] = {}
     for at, term in enumerate(encoding.terms):
-        own = tuple(part for part in term.parts if part.column == name and part.fill is None)
+        own = tuple(p for p in term.parts if p.column == name and isinstance(p, Quantity))
         if own:
             others = [part for part in term.parts if part not in own]
             shapes.setdefault(own, np.zeros(len(encoding.terms)))[at] = encoding.product(

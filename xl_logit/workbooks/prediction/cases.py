@@ -13,12 +13,11 @@ import numpy as np
 from xl_logit.arrays import Floats
 from xl_logit.reading.cells import BLANK_LEVEL, MISSING_WORDS, is_number, key_of, label_of
 from xl_logit.reading.numbers import parse_number
-from xl_logit.terms.encoding import UNSEEN, Input
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.term import Part
+from xl_logit.terms.inputs import UNSEEN, Input
 from xl_logit.workbooks.kit import Column, Formula, literal
 from xl_logit.workbooks.labels import short, trimmed_text
-from xl_logit.workbooks.prediction.equation import Sum, log_odds_sums, transformed
+from xl_logit.workbooks.prediction.equation import Sum, log_odds_sums
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 
 Code = float | str
@@ -173,14 +172,16 @@ def decision(model: ModelCells, probability: str, values: Any, otherwise: Formul
 def fixed_sums(equation: Equation, codes: Sequence[str]) -> list[Sum]:
     """The log-odds of a model whose terms are known, from the addresses of a case's codes."""
     cells = dict(zip(equation.inputs, codes, strict=False))
+    return log_odds_sums(equation, lambda name: _CodeCell(cells[name]))
 
-    def spell(part: Part) -> str:
-        column, cell = equation.inputs[part.column], cells[part.column]
-        if part.level is not None:
-            return f"({cell}={column.place_of(part.level) + 1})"
-        if part.fill is not None:
-            return f'({cell}="")'
-        filled = cell if column.fill is None else f'IF({cell}="",{column.fill:.15G},{cell})'
-        return transformed(part, filled)
 
-    return log_odds_sums(equation, spell)
+@dataclass(frozen=True)
+class _CodeCell:
+    number: str
+
+    @property
+    def is_blank(self) -> str:
+        return f'({self.number}="")'
+
+    def is_level(self, place: int) -> str:
+        return f"({self.number}={place + 1})"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.term import Part
+from xl_logit.terms.parts import CellOf, Part
 
 LONGEST_SUM = 7_000  # Excel allows 8,192 characters, and callers add a little
 
@@ -21,13 +21,17 @@ class Sum:
 
 def log_odds_sums(
     equation: Equation,
-    spell: Callable[[Part], str],
+    cell_of: Callable[[str], CellOf],
     coefficient: Callable[[int], str] = lambda at: f"INDEX(coefficients,{at + 1})",
 ) -> list[Sum]:
     """Formulas that add up to the log-odds: one, unless the model is very large.
 
-    `spell` gives a part's value for the row in hand, bracketed if it needs to be.
+    `cell_of` gives a column's cell in the row in hand.
     """
+
+    def spell(part: Part) -> str:
+        return part.formula(cell_of(part.column), equation.inputs[part.column])
+
     products = {
         at: "*".join([coefficient(at), *map(spell, term.parts)])
         for at, term in enumerate(equation.terms)
@@ -53,10 +57,3 @@ def _batches(products: dict[int, str]) -> Iterator[list[int]]:
         batch.append(at)
         length += len(text) + 1
     yield batch
-
-
-def transformed(part: Part, number: str) -> str:
-    """The formula twin of `Part.apply`."""
-    if part.transform == "power":
-        return f"POWER({number},{part.power:.15G})"
-    return {"log": f"LN({number})", "sqrt": f"SQRT({number})", None: number}[part.transform]

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from xl_logit.model.findings import Findings
-from xl_logit.model.odds_ratios import partners, transforms
 from xl_logit.wording import listing
 from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.prediction.cases import fixed_sums
@@ -16,10 +15,7 @@ from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
 def model_cells(findings: Findings, threshold: float) -> ModelCells:
     outcome, equation = findings.outcome, findings.equation
     other = outcome.non_event if outcome.counted else f"{outcome.column} = {outcome.non_event}"
-    parts = dict.fromkeys(part for term in equation.terms for part in term.parts if part.transform)
-    partial_parts = [
-        short(p.name) for p in parts if p.transform != "power" or p.power % 1 or p.power < 0
-    ]
+    partial_parts = [short(p.name) for p in equation.encoding.transforms if not p.always_defined]
     model = ModelCells(
         equation,
         [_predictor(findings, name) for name in equation.inputs],
@@ -38,9 +34,7 @@ def model_cells(findings: Findings, threshold: float) -> ModelCells:
 def _predictor(findings: Findings, name: str) -> CodedPredictor:
     encoding, summary = findings.equation.encoding, findings.predictors[name]
     column = encoding.inputs[name]
-    partner = next(
-        (list(encoding.inputs).index(other) + 1 for other in partners(encoding, name)), 0
-    )
+    partner = next((list(encoding.inputs).index(other) + 1 for other in encoding.partners(name)), 0)
     if column.levels:
         return CodedPredictor(column, 1, 1, len(column.levels), partner=partner)
     return CodedPredictor(
@@ -50,7 +44,7 @@ def _predictor(findings: Findings, name: str) -> CodedPredictor:
         summary.maximum,
         tuple(map(float, summary.stated_values)),
         whole=not np.any(findings.dataset.design.values[name] % 1 > 0),
-        curved=transforms(encoding, name) != {None},
+        curved=not encoding.is_straight(name),
         partner=partner,
     )
 
@@ -60,5 +54,5 @@ def most_telling(findings: Findings) -> str:
     encoding = findings.equation.encoding
     return min(
         findings.predictor_tests,
-        key=lambda name: (findings.predictors[name].discrete, not partners(encoding, name)),
+        key=lambda name: (findings.predictors[name].discrete, not encoding.partners(name)),
     )

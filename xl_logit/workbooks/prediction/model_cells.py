@@ -15,8 +15,8 @@ import numpy as np
 from xl_logit.arrays import Floats
 from xl_logit.reading.cells import label_of
 from xl_logit.reading.numbers import parse_number
-from xl_logit.terms.encoding import Input
 from xl_logit.terms.equation import Equation
+from xl_logit.terms.inputs import Input
 from xl_logit.workbooks.kit import Area, Book, Column, Formula, Page
 from xl_logit.workbooks.labels import short, short_text, trimmed
 from xl_logit.workbooks.prediction.equation import Sum

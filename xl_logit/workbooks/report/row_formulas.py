@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from xl_logit.arrays import Array
 from xl_logit.stats.confusion import flagged
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.term import Part
 from xl_logit.workbooks.evaluation.judged_rows import PREDICTED
 from xl_logit.workbooks.kit import Area, Book, Column, Formula, Table, literal, styles
 from xl_logit.workbooks.labels import LONGEST_LABEL
-from xl_logit.workbooks.prediction.equation import log_odds_sums, transformed
+from xl_logit.workbooks.prediction.equation import log_odds_sums
 from xl_logit.workbooks.report.copied import (
     FIGURE,
     fitted_width,
@@ -32,16 +32,8 @@ def calculated_columns(
 ) -> list[Column]:
     """`keys` are those of the predictors' columns, on Data and in the `lists` of levels."""
 
-    def spell(part: Part) -> str:
-        key, read = keys[part.column], equation.inputs[part.column]
-        if part.level is not None:
-            return f"EXACT([@{key}],{_spelt(lists[key][read.place_of(part.level)])})"
-        if part.fill is not None:
-            return f"ISBLANK([@{key}])"
-        filled = (
-            f"[@{key}]" if read.fill is None else f"IF(ISBLANK([@{key}]),{read.fill:.15G},[@{key}])"
-        )
-        return transformed(part, filled)
+    def cell_of(name: str) -> _DataCell:
+        return _DataCell(keys[name], lists)
 
     def column(header: str, text: str, values: Array, code: str, **naming: Any) -> Column:
         style = _CALCULATED.but(format=code)
@@ -49,7 +41,7 @@ def calculated_columns(
             header, Formula(text, values), style, width=fitted_width(header, []) + 1, **naming
         )
 
-    sums = log_odds_sums(equation, spell, _name_coefficients(book, equation).__getitem__)
+    sums = log_odds_sums(equation, cell_of, _name_coefficients(book, equation).__getitem__)
     parts = [
         column(
             f"Log-odds, part {at}",
@@ -95,6 +87,21 @@ def _name_coefficients(book: Book, equation: Equation) -> list[str]:
     return list(names.values())
 
 
-def _spelt(level: Area) -> str:
-    label = str(level.values[0])
-    return literal(label) if len(label) <= LONGEST_LABEL and label.isprintable() else str(level)
+@dataclass(frozen=True)
+class _DataCell:
+    key: str
+    lists: Table
+
+    @property
+    def number(self) -> str:
+        return f"[@{self.key}]"
+
+    @property
+    def is_blank(self) -> str:
+        return f"ISBLANK({self.number})"
+
+    def is_level(self, place: int) -> str:
+        level = self.lists[self.key][place]
+        label = str(level.values[0])
+        fits = len(label) <= LONGEST_LABEL and label.isprintable()
+        return f"EXACT({self.number},{literal(label) if fits else level})"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from xl_logit.data.screening import HOLDS_DATES, IS_AN_ID
+from xl_logit.data.screening import Unusable
 from xl_logit.model.estimates import Role
 from xl_logit.model.findings import Findings
 from xl_logit.workbooks.kit import (
@@ -228,6 +228,10 @@ def _read_as(header: str, pasted: Pasted, example: Findings) -> str:
         return f"{_CATEGORY[0]}{len(predictor.levels)}{_CATEGORY[1]}{reference}"
     if pasted.switches.get(header) == SKIP:
         return columns.SWITCHED_OFF
-    reason = example.dataset.left_out.get(header, "")
-    known = {IS_AN_ID: columns.AN_ID, HOLDS_DATES: columns.DATES, "": ""}
-    return known.get(reason, columns.MOSTLY_BLANK if "blank in" in reason else columns.CONSTANT)
+    reason = example.dataset.left_out.get(header)
+    known = {
+        Unusable.AN_ID: columns.AN_ID,
+        Unusable.DATES: columns.DATES,
+        Unusable.MOSTLY_BLANK: columns.MOSTLY_BLANK,
+    }
+    return known.get(reason.kind, columns.CONSTANT) if reason else ""
