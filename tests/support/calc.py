@@ -1,10 +1,8 @@
 """A real LibreOffice Calc, in a profile of its own, with the extension installed."""
 
-import json
 import os
-import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import openpyxl
@@ -12,6 +10,7 @@ from openpyxl.worksheet.formula import ArrayFormula
 
 from tests.support import libreoffice
 from tests.support.needs import require
+from tests.support.workers import Worker
 from tests.support.xlsx import Cells
 from xl_logit.workbooks.kit import Error
 
@@ -23,9 +22,7 @@ class Calc:
         self._worker = worker
 
     def ask(self, action, **request):
-        print(json.dumps({"action": action, **request}, default=str), file=self._worker.stdin)
-        self._worker.stdin.flush()
-        return json.loads(self._worker.stdout.readline())
+        return self._worker.ask({"action": action, **request})
 
     def open_workbook(self, path, **request):
         arrays = [
@@ -49,11 +46,10 @@ class Calc:
 @contextmanager
 def _running(profile):
     soffice, python = libreoffice.installation()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     # Calc's own Python takes its home from the first python3 on PATH, such as an active venv's.
     env = os.environ | {"PATH": os.pathsep.join([str(Path(python).parent), os.environ["PATH"]])}
     command = [python, WORKER, soffice, profile]
-    with subprocess.Popen(command, cwd=profile, env=env, **pipes) as worker:
+    with closing(Worker(command, cwd=profile, env=env)) as worker:
         yield Calc(worker)
 
 

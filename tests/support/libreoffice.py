@@ -1,12 +1,13 @@
 """One LibreOffice for the whole test run, started when first needed."""
 
 import atexit
-import json
 import shutil
 import subprocess
 import tempfile
 from functools import cache
 from pathlib import Path
+
+from tests.support.workers import Worker
 
 WORKER = Path(__file__).with_name("libreoffice_worker.py")
 USUAL_PLACES = (
@@ -34,21 +35,18 @@ def installation():
 def _worker():
     soffice, python = installation()
     profile = tempfile.mkdtemp(prefix="xl-logit-office-")
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    worker = subprocess.Popen([python, WORKER, soffice, profile], cwd=profile, **pipes)
+    worker = Worker([python, WORKER, soffice, profile], cwd=profile)
     atexit.register(shutil.rmtree, profile, ignore_errors=True)
-    atexit.register(worker.communicate)
+    atexit.register(worker.close)
     return worker
 
 
 def ask(path, **request):
-    worker = _worker()
-    print(json.dumps({"path": str(path.resolve()), **request}), file=worker.stdin, flush=True)
-    reply = worker.stdout.readline()
-    if not reply:
+    try:
+        return _worker().ask({"path": str(path.resolve()), **request})
+    except RuntimeError:
         _worker.cache_clear()
-        raise RuntimeError(f"LibreOffice failed on {path}")
-    return json.loads(reply)
+        raise
 
 
 def recalculation_seconds(path, repeats=3):

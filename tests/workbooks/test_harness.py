@@ -1,5 +1,6 @@
 """The checks that other tests rely on must be able to fail."""
 
+import sys
 from zipfile import ZipFile
 
 import numpy as np
@@ -9,6 +10,7 @@ from tests.support import xlsx
 from tests.support.cross_check import assert_same_workbook, cross_check
 from tests.support.engines import each_engine, recalculate
 from tests.support.validity import excel_2016_faults, schema_faults
+from tests.support.workers import Worker
 from xl_logit.workbooks.kit import NOT_CACHED, ArrayFormula, Book, Column, Formula, Page
 
 X = np.array([1.0, 2.0, 3.0])
@@ -99,3 +101,11 @@ def test_the_validator_finds_a_planted_element(tmp_path):
             bad.writestr(name, good.read(name).replace(b"</sheetData>", b"</sheetData><cols/>"))
     assert schema_faults(tmp_path / "a.xlsx") == []
     assert schema_faults(tmp_path / "b.xlsx")
+
+
+def test_a_worker_that_hangs_is_ended_with_the_office_that_it_started():
+    office = "import subprocess, sys; subprocess.run([sys.executable, '-c', sys.argv[1]])"
+    worker = Worker([sys.executable, "-c", office, "import time; time.sleep(600)"])
+    with pytest.raises(RuntimeError, match="took over 1 s"):
+        worker.ask({}, seconds=1)
+    assert worker.process.wait(5) != 0

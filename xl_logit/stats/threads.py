@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
-from threadpoolctl import LibController, ThreadpoolController
+from threadpoolctl import ThreadpoolController
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -24,8 +24,8 @@ _in_charge = threading.Lock()
 
 
 @cache
-def _blas_libraries() -> list[LibController]:
-    return ThreadpoolController().select(user_api="blas").lib_controllers
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 @contextmanager
@@ -34,15 +34,10 @@ def one_blas_thread() -> Iterator[None]:
     if WORKERS == 1 or not _in_charge.acquire(blocking=False):
         yield
         return
-    # By hand, as threadpoolctl's own context takes as long as a step of a small fit.
-    before = [(library, library.num_threads) for library in _blas_libraries()]
     try:
-        for library, _ in before:
-            library.set_num_threads(1)
-        yield
+        with _blas().limit(limits=1):
+            yield
     finally:
-        for library, threads in before:
-            library.set_num_threads(threads)
         _in_charge.release()
 
 
