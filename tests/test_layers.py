@@ -16,11 +16,11 @@ LAYERS = [
     "explain",
     "model",
     "data",
-    "options",
     "terms",
     "reading",
     "stats",
-    "output wording errors limits arrays addin_sources",
+    "keywords options",
+    "output remedies wording errors limits arrays addin_sources",
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts.split()}
 

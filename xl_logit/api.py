@@ -1,6 +1,6 @@
 """The Python interface. `xl_logit` exports these names."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -9,16 +9,15 @@ import pandas as pd
 
 from xl_logit.arrays import Floats
 from xl_logit.data.dataset import prepare
-from xl_logit.errors import FitError
+from xl_logit.data.selection import outcome_name
 from xl_logit.explain.notes import notes, term_note
 from xl_logit.explain.separation import separation_refusal
 from xl_logit.explain.summary import summary
+from xl_logit.keywords import with_keywords
 from xl_logit.model.findings import Findings
-from xl_logit.options import Intervals, Method, Missing, Names, Options, Stakes, check_choice
-from xl_logit.reading.numbers import DecimalMark
+from xl_logit.options import Names, Options, Stakes, check_choice
 from xl_logit.reading.sources import Source, read_table
 from xl_logit.reading.table import Table
-from xl_logit.stats.logistic import fit_logistic
 
 Scale = Literal["probability", "odds", "log_odds"]
 
@@ -74,20 +73,14 @@ class Model(Findings):
         index = new.index[list(problems)] if isinstance(new, pd.DataFrame) else list(problems)
         return pd.Series(list(problems.values()), index, dtype=str, name="reason")
 
-    def summary(
-        self,
-        *,
-        threshold: float = 0.5,
-        cost_fp: float | None = None,
-        cost_fn: float | None = None,
-        width: int = 100,
-    ) -> str:
-        return Text(summary(self, Stakes(threshold, cost_fp, cost_fn), width))
+    @with_keywords(Stakes)
+    def summary(self, *, width: int = 100, **stakes: Any) -> str:
+        """The text that `xl-logit fit` prints."""
+        return Text(summary(self, Stakes(**stakes), width))
 
     def _table(self, new: Source) -> Table:
-        return read_table(
-            new, self.equation.inputs, decimal=self.options.decimal, keep_doubtful=True
-        )
+        reading = replace(self.options, sheet=None)
+        return read_table(new, self.equation.inputs, reading, keep_doubtful=True)
 
     def _by_term(self, values: Floats, name: str) -> "pd.Series[float]":
         return pd.Series(values[self.inference.estimated], self._term_index, name=name)
@@ -98,38 +91,17 @@ class Model(Findings):
         return pd.Index(names, dtype="object")
 
 
+@with_keywords(Options)
 def fit(
-    table: Source,
-    outcome: str | None = None,
-    predictors: Names | None = None,
-    *,
-    exclude: Names = (),
-    formula: str | None = None,
-    event: object = None,
-    reference: Mapping[str, object] | Names = (),
-    categorical: Names = (),
-    weights: str | None = None,
-    trials: str | None = None,
-    method: Method = "auto",
-    confidence: float = 0.95,
-    intervals: Intervals = "wald",
-    missing: Missing = "drop",
-    holdout: str | None = None,
-    sheet: str | None = None,
-    decimal: DecimalMark | None = None,
+    table: Source, outcome: str | None = None, predictors: Names | None = None, **options: Any
 ) -> Model:
-    """Fit a logistic regression to a DataFrame or a file. The keywords are the command line's."""
-    keywords: dict[str, Any] = locals().copy()
-    del keywords["table"]
-    return fit_with(table, Options(**keywords))
+    """Fit a logistic regression to a DataFrame or a file."""
+    return fit_with(table, Options(outcome, predictors, **options))
 
 
 def fit_with(source: Source, options: Options) -> Model:
-    table = read_table(source, [options.outcome_name], options.sheet, options.decimal)
-    dataset = prepare(table, options)
-    cases, firth = dataset.cases, options.method == "firth"
-    fitted = fit_logistic(dataset.design.columns(), cases.actual, cases.weights, firth=firth)
-    model = Model(dataset, options, fitted)
-    if fitted.separation and options.method == "ml":
-        raise FitError(separation_refusal(model))
+    table = read_table(source, [outcome_name(options)], options)
+    model = Model(prepare(table, options), options)
+    if options.method == "ml" and model.fit.separation:
+        raise separation_refusal(model)
     return model

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from xl_logit.cli_options import Decimal, Sheet, with_model_options
+from xl_logit.cli_options import with_options
 from xl_logit.errors import LogitError, OptionError
 from xl_logit.hosts import commands as addin
+from xl_logit.options import Options, Reading, Stakes
 from xl_logit.output import check_destination, free_name
 
 if TYPE_CHECKING:
     from xl_logit.api import Model
-    from xl_logit.options import Options
 
 app = typer.Typer(
     help="Logistic regression for people who live in Excel.",
@@ -37,9 +37,6 @@ Output = Annotated[
         "--output", "-o", metavar="FILE", help="The .xlsx to write. Default: a free name."
     ),
 ]
-Threshold = Annotated[float, typer.Option(metavar="T", help="Flag at or above this probability.")]
-CostFp = Annotated[float | None, typer.Option(metavar="C", help="The cost of a false alarm.")]
-CostFn = Annotated[float | None, typer.Option(metavar="C", help="The cost of a missed event.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
 
@@ -61,23 +58,19 @@ def _global_options(
 
 
 @app.command()
-@with_model_options
+@with_options
 def fit(
     data: Data,
-    options: "Options",
+    options: Options,
+    stakes: Stakes,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-    threshold: Threshold = 0.5,
-    cost_fp: CostFp = None,
-    cost_fn: CostFn = None,
 ) -> None:
     """Fit a model and print what it shows."""
     import json
 
     from xl_logit.explain.record import record
     from xl_logit.explain.summary import summary
-    from xl_logit.options import Stakes
 
-    stakes = Stakes(threshold, cost_fp, cost_fn)
     model = _fitted(data, options)
     with _progress("Testing and cross-validating"):
         if as_json:
@@ -88,14 +81,12 @@ def fit(
 
 
 @app.command()
-@with_model_options
+@with_options
 def report(
     data: Data,
-    options: "Options",
+    options: Options,
+    stakes: Stakes,
     output: Output = None,
-    threshold: Threshold = 0.5,
-    cost_fp: CostFp = None,
-    cost_fn: CostFn = None,
     keep: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Other columns to copy, such as an ID.")
     ] = None,
@@ -104,46 +95,35 @@ def report(
     """Fit a model and write a live report workbook."""
     from xl_logit.explain.notes import notes, overview
     from xl_logit.explain.quality import explain_validation
-    from xl_logit.options import Stakes
     from xl_logit.workbooks.report.build import write_report
 
-    Stakes(threshold, cost_fp, cost_fn)  # Refused now, and not after a long fit.
     path = _destination(output, f"{data.stem}_report", force, [data])
     model = _fitted(data, options)
     with _progress("Testing, cross-validating and writing the report"):
-        write_report(
-            model,
-            path,
-            threshold=threshold,
-            cost_fp=cost_fp,
-            cost_fn=cost_fn,
-            keep=keep or (),
-            force=force,
-        )
+        write_report(model, path, keep=keep or (), force=force, **vars(stakes))
     _finish(path, [overview(model), explain_validation(model), *(n.text for n in notes(model))])
 
 
 @app.command()
+@with_options
 def score(
     report: Annotated[Path, typer.Argument(help="A report written by `xl-logit report`.")],
     new_data: Data,
+    reading: Reading,
     output: Output = None,
     threshold: Annotated[
         float | None, typer.Option(metavar="T", help="Default: the report's.")
     ] = None,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
     force: Force = False,
 ) -> None:
     """Score new rows with the model in a report."""
     from xl_logit.explain.scoring import scoring_sentences
-    from xl_logit.options import decimal_mark
     from xl_logit.scoring import read_and_score
     from xl_logit.workbooks.report.new_scores import build_scored
 
     path = _destination(output, f"{new_data.stem}_scored", force, [report, new_data])
     with _progress(f"Scoring {new_data.name}"):
-        scoring = read_and_score(report, new_data, threshold, sheet, decimal_mark(decimal))
+        scoring = read_and_score(report, new_data, threshold, reading)
         build_scored(scoring).save(path, force=force, inputs=[report, new_data])
     _finish(path, scoring_sentences(scoring))
 
@@ -169,12 +149,13 @@ def template(
     _finish(path, [])
 
 
-def _fitted(data: Path, options: "Options") -> "Model":
+def _fitted(data: Path, options: Options) -> "Model":
     from xl_logit.api import fit_with
+    from xl_logit.data.selection import outcome_name
     from xl_logit.reading.sources import read_table
 
     with _progress(f"Reading {data.name}"):
-        table = read_table(data, [options.outcome_name], options.sheet, options.decimal)
+        table = read_table(data, [outcome_name(options)], options)
     with _progress(f"Fitting {len(table):,} rows"):
         return fit_with(table, options)
 

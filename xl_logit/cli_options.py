@@ -1,60 +1,41 @@
-"""The model options that `fit` and `report` share, declared once."""
+"""Gives a command the declared options."""
 
 import functools
 import inspect
 from collections.abc import Callable
+from dataclasses import is_dataclass
 from typing import Annotated, Any
 
 import typer
 
+from xl_logit.options import Option, declared
+from xl_logit.remedies import flag
 
-def _option(kind: Any, metavar: str, description: str) -> Any:
-    return Annotated[kind | None, typer.Option(help=description, metavar=metavar)]
-
-
-Sheet = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Default: the first sheet with the columns.")
-]
-Decimal = Annotated[
-    str | None, typer.Option(metavar=".|,", help="The decimal mark, if 1,234 reads two ways.")
-]
-
-_MODEL_OPTIONS = {
-    "outcome": _option(str, "COL", "The column to predict. It must have two values."),
-    "predictors": _option(list[str], "A,B", "Default: all but IDs, dates and free text."),
-    "exclude": _option(list[str], "A,B", "Columns to leave out."),
-    "formula": _option(str, "TEXT", 'The whole model, as in "Bad ~ Age * OtherCredit".'),
-    "event": _option(str, "LEVEL", "The outcome's value to predict. Default: 1, TRUE or yes."),
-    "reference": _option(list[str], "COL=LEVEL", "A category's baseline. Default: its commonest."),
-    "categorical": _option(list[str], "A,B", "Columns of numbers to treat as labels."),
-    "weights": _option(str, "COL", "How many cases each row stands for."),
-    "trials": _option(str, "COL", "The trials of which the outcome counts the events."),
-    "method": _option(str, "auto|ml|firth", "Default: auto, which is Firth's under separation."),
-    "confidence": _option(float, "0.95", "The confidence level of all limits."),
-    "intervals": _option(str, "wald|profile|robust", "The kind of limits. Default: wald."),
-    "missing": _option(str, "drop|keep", "Rows with blank predictors. Default: drop."),
-    "holdout": _option(str, "COL=VALUE", "Rows to test on and not fit. Also >=, >, <= and <."),
-    "sheet": Sheet,
-    "decimal": Decimal,
-}
+_TYPED_AS: dict[type, Any] = {list: list[str], float: float, int: int}
 
 
-def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command every model option, and hands them to it as one argument, `options`."""
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """A parameter whose type is a group, such as `Options`, stands for all of its options."""
+    own = inspect.signature(command).parameters
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        from xl_logit.options import Options
+        for parameter, group in groups.items():
+            given = {name: arguments.pop(name) for name in declared(group)}
+            arguments[parameter] = group(**{n: v for n, v in given.items() if v is not None})
+        command(**arguments)
 
-        given = {name: arguments.pop(name) for name in _MODEL_OPTIONS}
-        options = Options(**{name: value for name, value in given.items() if value is not None})
-        command(options=options, **arguments)
-
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
-    shared = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-        for name, kind in _MODEL_OPTIONS.items()
-    ]
-    run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *shared]}
+    parameters = [parameter for name, parameter in own.items() if name not in groups]
+    parameters += [_parameter(o) for group in groups.values() for o in declared(group).values()]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def _parameter(option: Option) -> inspect.Parameter:
+    described = typer.Option(flag(option.name), help=option.help, metavar=option.metavar)
+    hint: Any = Annotated[_TYPED_AS.get(option.kind, str) | None, described]
+    return inspect.Parameter(
+        option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint
+    )

@@ -1,8 +1,20 @@
 """Errors that a user can act on. Each message names the cause and the remedy."""
 
+from xl_logit.remedies import Spelling, worded
+
 
 class LogitError(ValueError):
-    """Base of every error that is the input's fault and not the program's."""
+    """Base of every error that is the input's fault and not the program's.
+
+    A remedy that names an option is given apart from the cause: see `xl_logit.remedies`.
+    """
+
+    def __init__(self, cause: str = "", remedy: str = "") -> None:
+        super().__init__(worded(cause, remedy))
+        self.cause, self.remedy = cause, remedy
+
+    def worded(self, spelling: Spelling) -> str:
+        return worded(self.cause, self.remedy, spelling)
 
 
 class DataError(LogitError):

@@ -1,80 +1,126 @@
-"""What the user asks of a model. The command line, Python and the worksheet share these."""
+"""Every option, declared once. The command line, Python and the worksheet derive theirs from here.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, get_args
+Nothing heavy is imported, so that --help stays quick.
+"""
+
+import inspect
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from decimal import Decimal
+from functools import cache
+from numbers import Real
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from xl_logit.errors import OptionError
-from xl_logit.reading.cells import is_number
-from xl_logit.reading.numbers import DecimalMark
-from xl_logit.terms.formula import split_formula
 from xl_logit.wording import listing, quote
 
+DecimalMark = Literal[".", ","]
 Method = Literal["auto", "ml", "firth"]
 Intervals = Literal["wald", "profile", "robust"]
-Missing = Literal["drop", "keep"]
 Names = str | Sequence[str]
 
 
 @dataclass(frozen=True)
-class Options:
-    """Lists of columns are sequences, or text with commas. `reference` may be text: `COL=LEVEL`."""
+class Option:
+    """`argument` is the worksheet functions' own for it: "" for none, or None for `options`."""
 
-    outcome: str | None = None
-    predictors: Names | None = None
-    exclude: Names = ()
-    formula: str | None = None
-    event: object = None
-    reference: Mapping[str, object] | Names = ()
-    categorical: Names = ()
-    weights: str | None = None
-    trials: str | None = None
-    method: Method = "auto"
-    confidence: float = 0.95
-    intervals: Intervals = "wald"
-    missing: Missing = "drop"
-    holdout: str | None = None
-    sheet: str | None = None
-    decimal: DecimalMark | None = None
+    help: str
+    metavar: str = ""
+    argument: str | None = None
+    # These follow from the field that it annotates.
+    name: str = ""
+    kind: Any = str
+    choices: tuple[str, ...] = ()
+
+    def check(self, value: object) -> None:
+        if self.choices:
+            check_choice(self.name, value, self.choices)
+        elif self.kind is str and not isinstance(value, str | int):
+            raise OptionError(f"Give the {self.name} as text, such as the name of a column.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Checked:
+    def __post_init__(self) -> None:
+        for name, option in declared(type(self)).items():
+            if (value := getattr(self, name)) is not getattr(type(self), name):
+                option.check(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading(_Checked):
+    """How to read a file."""
+
+    sheet: Annotated[
+        str | None, Option("Default: the first sheet with the columns.", "NAME", argument="")
+    ] = None
+    decimal: Annotated[DecimalMark | None, Option("The decimal mark, if 1,234 reads two ways.")] = (
+        None
+    )
+
+
+@dataclass(frozen=True)
+class Options(Reading):
+    """What the user asks of a model. A list of columns may be text with commas."""
+
+    outcome: Annotated[
+        str | None, Option("The column to predict. It must have two values.", "COL", "known_y")
+    ] = None
+    predictors: Annotated[
+        Names | None, Option("Default: all but IDs, dates and free text.", "A,B")
+    ] = None
+    _: KW_ONLY
+    exclude: Annotated[Names, Option("Columns to leave out.", "A,B")] = ()
+    formula: Annotated[
+        str | None, Option('The whole model, as in "Bad ~ Age * OtherCredit".', "TEXT", "terms")
+    ] = None
+    event: Annotated[
+        object, Option("The outcome's value to predict. Default: 1, TRUE or yes.", "LEVEL", "event")
+    ] = None
+    reference: Annotated[
+        Mapping[str, object] | Names,
+        Option("A category's baseline. Default: its commonest.", "COL=LEVEL"),
+    ] = ()
+    categorical: Annotated[Names, Option("Columns of numbers to treat as labels.", "A,B")] = ()
+    weights: Annotated[
+        str | None, Option("How many cases each row stands for.", "COL", "weights")
+    ] = None
+    trials: Annotated[
+        str | None, Option("The trials of which the outcome counts the events.", "COL")
+    ] = None
+    method: Annotated[Method, Option("Default: auto, which is Firth's under separation.")] = "auto"
+    confidence: Annotated[float, Option("The confidence level of all limits.", "0.95")] = 0.95
+    intervals: Annotated[Intervals, Option("The kind of limits. Default: wald.")] = "wald"
+    missing: Annotated[
+        Literal["drop", "keep"], Option("Rows with blank predictors. Default: drop.")
+    ] = "drop"
+    holdout: Annotated[
+        str | None, Option("Rows to test on and not fit. Also >=, >, <= and <.", "COL=VALUE")
+    ] = None
 
     def __post_init__(self) -> None:
-        check_choice("method", self.method, get_args(Method))
-        check_choice("intervals", self.intervals, get_args(Intervals))
-        check_choice("missing", self.missing, get_args(Missing))
-        decimal_mark(self.decimal)
+        super().__post_init__()
         check_confidence(self.confidence)
-        for option in ("outcome", "weights", "trials", "formula", "holdout", "sheet"):
-            if not isinstance(getattr(self, option), str | int | None):
-                raise OptionError(f"Give the {option} as text, such as the name of a column.")
         if self.formula and self.predictors is not None:
             raise OptionError(
-                "Give the predictors (--predictors) or a formula (--formula), not both."
+                remedy="Give the predictors {predictors} or a formula {formula}, not both."
             )
         if self.trials and self.event is not None:
-            raise OptionError("With trials, the outcome counts the events. Drop --event.")
-
-    @property
-    def outcome_name(self) -> str:
-        in_formula = split_formula(self.formula)[0] if self.formula else None
-        if self.outcome is None and in_formula is None:
             raise OptionError(
-                "Name the column to predict (--outcome), or give a formula (--formula)."
+                "With trials, the outcome counts the events.", "Leave the event out {event}."
             )
-        if in_formula and self.outcome and in_formula.casefold() != str(self.outcome).casefold():
-            raise OptionError(
-                f"The outcome is {quote(self.outcome)}, but the formula predicts "
-                f"{quote(in_formula)}. Give just one of them."
-            )
-        return in_formula or str(self.outcome)
 
 
 @dataclass(frozen=True)
 class Stakes:
     """Where to draw the line, and what each kind of mistake costs."""
 
-    threshold: float = 0.5
-    cost_fp: float | None = None
-    cost_fn: float | None = None
+    threshold: Annotated[
+        float, Option("Flag at or above this probability. Default: 0.5.", "T", "threshold")
+    ] = 0.5
+    cost_fp: Annotated[float | None, Option("The cost of a false alarm.", "C", "cost_fp")] = None
+    cost_fn: Annotated[float | None, Option("The cost of a missed event.", "C", "cost_fn")] = None
 
     def __post_init__(self) -> None:
         check_threshold(self.threshold)
@@ -87,22 +133,32 @@ class Stakes:
         return self.cost_fp, self.cost_fn
 
 
-def decimal_mark(mark: str | None) -> DecimalMark | None:
-    if mark is None:
-        return None
-    check_choice("decimal", mark, get_args(DecimalMark))
-    return "." if mark == "." else ","
+def _declared(group: type) -> dict[str, Option]:
+    """The options of a group, such as `Options`, its own before those that it inherits."""
+    hints = (hint for each in group.__mro__ for hint in inspect.get_annotations(each).items())
+    return {name: _completed(name, *get_args(hint)) for name, hint in hints if get_args(hint)}
+
+
+declared: Callable[[type], dict[str, Option]] = cache(_declared)
+
+
+def _completed(name: str, hint: Any, option: Option) -> Option:
+    kinds = [hint] if get_origin(hint) is Literal else get_args(hint) or [hint]
+    if get_origin(kinds[0]) is Literal:
+        choices = get_args(kinds[0])
+        return replace(option, name=name, choices=choices, metavar="|".join(choices))
+    return replace(option, name=name, kind=list if Sequence[str] in kinds else kinds[0])
 
 
 def check_confidence(confidence: float) -> None:
-    if not (is_number(confidence) and 0 < confidence < 1):
+    if not (_is_number(confidence) and 0 < confidence < 1):
         raise OptionError(
             f"The confidence must lie between 0 and 1, such as 0.95, not {confidence}."
         )
 
 
 def check_threshold(threshold: float) -> None:
-    if not (is_number(threshold) and 0 <= threshold <= 1):
+    if not (_is_number(threshold) and 0 <= threshold <= 1):
         raise OptionError(f"The threshold must be from 0 to 1, such as 0.5, not {threshold}.")
 
 
@@ -110,18 +166,23 @@ def check_costs(cost_fp: float | None, cost_fn: float | None) -> None:
     """Costs come as a pair or not at all."""
     if (cost_fp is None) != (cost_fn is None):
         raise OptionError(
-            "Give both costs, of a false alarm (--cost-fp) and of a miss (--cost-fn), or neither."
+            remedy="Give both costs, of a false alarm {cost_fp} and of a miss {cost_fn}, "
+            "or neither."
         )
     for cost in (cost_fp, cost_fn):
-        if cost is not None and not (is_number(cost) and 0 <= cost < float("inf")):
+        if cost is not None and not (_is_number(cost) and 0 <= cost < math.inf):
             raise OptionError(f"A cost must be a number, 0 or more, not {cost}.")
     if cost_fp == cost_fn == 0:
         raise OptionError("At least one of the two costs must be above 0.")
 
 
-def check_choice(option: str, value: str, choices: Sequence[str]) -> None:
+def check_choice(option: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
         raise OptionError(
             f"The {option} option must be {listing(map(quote, choices), 'or')}, "
             f"not {quote(str(value))}."
         )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool)

@@ -2,31 +2,32 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from xl_logit.errors import DataError
 from xl_logit.explain.scoring import added_columns, free_header
+from xl_logit.keywords import with_keywords
 from xl_logit.model.scoring import Scoring
-from xl_logit.options import check_threshold
-from xl_logit.reading.numbers import DecimalMark
+from xl_logit.options import Reading, check_threshold
 from xl_logit.reading.sources import Source, read_table
 from xl_logit.workbooks.report.saved import read_report
 
 
+@with_keywords(Reading)
 def score(
     report: str | os.PathLike[str],
     new: Source,
     *,
     threshold: float | None = None,
-    sheet: str | None = None,
-    decimal: DecimalMark | None = None,
+    **reading: Any,
 ) -> pd.DataFrame:
     """`new` with each row's probability, decision, rank, decile and three main reasons.
 
     The threshold is the report's own unless one is given.
     """
-    scoring = read_and_score(Path(report).expanduser(), new, threshold, sheet, decimal)
+    scoring = read_and_score(Path(report).expanduser(), new, threshold, Reading(**reading))
     table = scoring.table
     if not isinstance(new, pd.DataFrame):
         cells = {place: table.cell_values(column) for place, column in enumerate(table.columns)}
@@ -35,20 +36,14 @@ def score(
     return new.assign(**added)
 
 
-def read_and_score(
-    report: Path,
-    new: Source,
-    threshold: float | None,
-    sheet: str | None,
-    decimal: DecimalMark | None,
-) -> Scoring:
+def read_and_score(report: Path, new: Source, threshold: float | None, reading: Reading) -> Scoring:
     model, saved_threshold = read_report(report)
     threshold = saved_threshold if threshold is None else threshold
     if threshold is None:
         raise DataError(
-            f"The threshold in '{report.name}' is not a number from 0 to 1. Correct it on the "
-            "sheet Threshold, or give one (--threshold)."
+            f"The threshold in '{report.name}' is not a number from 0 to 1.",
+            "Correct it on the sheet Threshold, or give one {threshold}.",
         )
     check_threshold(threshold)
-    table = read_table(new, model.equation.inputs, sheet, decimal, keep_doubtful=True)
+    table = read_table(new, model.equation.inputs, reading, keep_doubtful=True)
     return Scoring(model, table, threshold)

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from xl_logit.functions import evaluation, model_tables, odds, predicting, profile
 from xl_logit.functions.declaration import Declaration, described, worksheet_function
 from xl_logit.functions.fitting import fitted
-from xl_logit.functions.option_names import OPTIONS
+from xl_logit.functions.options import OPTIONS
 from xl_logit.functions.returned import Rows
 
 KnownY = Annotated[Any, described("The outcome: a column with two values, such as 0/1 or yes/no.")]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from xl_logit.stats.cross_validation import folds
+from xl_logit.stats.folds import folds
 
 HERE = Path(__file__).parent
 

@@ -13,6 +13,7 @@ from tests.support import libreoffice
 from tests.support.models import assert_same_model, message, simulated
 from tests.support.needs import require, shared_file
 from xl_logit import limits
+from xl_logit.options import Reading
 from xl_logit.reading.column import Kind
 from xl_logit.reading.sources import read_table
 
@@ -139,7 +140,9 @@ def test_a_file_is_read_by_its_content_and_not_its_name(saved, clean):
 
 def test_other_columns_or_the_user_settle_a_thousands_point(saved):
     amounts = "amount;y\n1.234;0\n2.346;1\n"
-    assert read_table(saved(amounts), decimal=",").column("amount").numbers().tolist() == [
+    assert read_table(saved(amounts), reading=Reading(decimal=",")).column(
+        "amount"
+    ).numbers().tolist() == [
         1234,
         2346,
     ]
@@ -212,7 +215,7 @@ def test_files_past_a_limit_are_refused(saved, snapshot):
 @pytest.mark.parametrize("sheet", ["arts", "other"])
 def test_a_public_table_with_notes_above_and_below(name, sheet):
     path = shared_file(f"public/spreadsheets/{name}")
-    table = read_table(path, sheet=sheet)
+    table = read_table(path, reading=Reading(sheet=sheet))
     expected = pd.read_excel(
         path.with_suffix(".xlsx"), sheet, skiprows=4, nrows=10, engine="openpyxl"
     )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import xl_logit
 from xl_logit.explain.quality import auc_note, explain_accuracy
 from xl_logit.stats.confusion import Confusion
-from xl_logit.stats.cross_validation import FOLDS, folds
+from xl_logit.stats.folds import FOLDS, folds
 from xl_logit.stats.ranking import rank
 from xl_logit.stats.roc import roc_curve
 

@@ -32,6 +32,11 @@ class Cases:
         return np.arange(len(self)) if self.selection is None else self.selection
 
     @cached_property
+    def counts(self) -> Floats:
+        """The cases that each entry stands for."""
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @cached_property
     def total(self) -> int:
         return len(self) if self.weights is None else round(self.weights.sum())
 
@@ -58,12 +63,17 @@ class Cases:
         weights = None if self.weights is None else self.weights[keep]
         return Cases(self.actual[keep], weights, self.positions[keep])
 
+    def recounted(self, counts: Floats) -> "Cases":
+        """Some of each entry's cases: `counts` of them."""
+        kept = np.flatnonzero(counts)
+        positions = kept if self.selection is None else self.selection[kept]
+        return Cases(self.actual[kept], None if self.weights is None else counts[kept], positions)
+
     def tally(self, codes: Ints, groups: int) -> tuple[Floats, Floats]:
         """The cases and the events in each group, given each entry's group."""
         events = self.actual if self.weights is None else self.actual * self.weights
-        return np.bincount(codes, self.weights, groups) * 1.0, np.bincount(
-            codes, events, groups
-        ) * 1.0
+        totals = np.bincount(codes, self.weights, groups)
+        return totals.astype(float), np.bincount(codes, events, groups).astype(float)
 
 
 def read_cases(

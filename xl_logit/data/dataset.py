@@ -1,28 +1,30 @@
-"""From a table and the user's options to the cases and the design, with what was set aside."""
+"""From a table and the user's options to the cases and the columns, with what was set aside."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from xl_logit.arrays import Array, Flags
+from xl_logit.arrays import Flags
 from xl_logit.data.cases import Cases, read_cases
-from xl_logit.data.design import Design, build_design, read_category, read_number
+from xl_logit.data.design import read_category
 from xl_logit.data.holdout import HoldoutRule
 from xl_logit.data.outcome import Outcome
 from xl_logit.data.screening import LeftOut, is_ticks
-from xl_logit.data.selection import Selection, references_in, select_predictors
+from xl_logit.data.selection import Selection, outcome_name, select_predictors
 from xl_logit.errors import DataError, OptionError
 from xl_logit.options import Options
+from xl_logit.reading.cells import label_of
 from xl_logit.reading.column import LARGEST_NUMBER, Column
 from xl_logit.reading.table import Table
+from xl_logit.terms.encoding import Encoding
 from xl_logit.terms.inputs import Input
 from xl_logit.wording import counted, listing, quote
 
 FEWEST_TO_COMPARE = 10
 STANDARD_ERRORS_APART = 2.5
-_STRAY_REMEDY = "Correct or clear it, or treat the column as labels (--categorical)."
+_STRAY_REMEDY = "Correct or clear it, or treat the column as labels {categorical}."
 
 
 @dataclass(frozen=True)
@@ -44,20 +46,23 @@ class Dropped:
 
 @dataclass(frozen=True)
 class Dataset:
-    """`cases` are fitted. `left_out` maps each unused column to the reason."""
+    """`cases` are to be fitted."""
 
     table: Table
     outcome: Outcome
     cases: Cases
-    design: Design
+    selection: Selection
     dropped: Dropped
-    left_out: Mapping[str, LeftOut]
     holdout: HoldoutRule | None
     held_out: Cases | None
 
+    @property
+    def left_out(self) -> Mapping[str, LeftOut]:
+        return self.selection.left_out
+
 
 def prepare(table: Table, options: Options) -> Dataset:
-    outcome_column = table.column(options.outcome_name)
+    outcome_column = table.column(outcome_name(options))
     weights, trials = (table.column(n) if n else None for n in (options.weights, options.trials))
     holdout = HoldoutRule.parse(options.holdout, table) if options.holdout else None
     roles = {"the outcome": outcome_column, "the weights": weights, "the trials": trials}
@@ -74,8 +79,9 @@ def prepare(table: Table, options: Options) -> Dataset:
     if holdout:
         cases, held_out = _split(cases, holdout)
     _check_both_outcomes(cases, outcome, dropped)
-    design = _design(selection, cases, references_in(options.reference, table))
-    return Dataset(table, outcome, cases, design, dropped, selection.left_out, holdout, held_out)
+    _check_references(selection, cases)
+    _check_numbers(selection, cases)
+    return Dataset(table, outcome, cases, selection, dropped, holdout, held_out)
 
 
 def _check_roles_differ(roles: Mapping[str, Column | None]) -> None:
@@ -121,43 +127,35 @@ def _check_both_outcomes(cases: Cases, outcome: Outcome, dropped: Dropped) -> No
         raise DataError(f"{problem} A model needs both events and non-events.")
     blanks = listing((f"{quote(n)} ({count:,})" for n, count in dropped.by_column.items()), most=4)
     raise DataError(
-        f"{problem} Blanks in {blanks} cost {counted(dropped.rows, 'row')}. Leave out the "
-        "emptiest columns (--exclude), or keep their blanks (--missing keep)."
+        f"{problem} Blanks in {blanks} cost {counted(dropped.rows, 'row')}.",
+        "Leave out the emptiest columns {exclude}, or keep their blanks {missing:keep}.",
     )
 
 
-def _design(selection: Selection, cases: Cases, references: Mapping[str, object]) -> Design:
-    inputs: dict[str, Input] = {}
-    values: dict[str, Array] = {}
-    for column in selection.columns:
-        name = column.name
-        if name in selection.categorical:
-            inputs[name], values[name] = read_category(column, cases, references.get(name))
-        else:
-            values[name] = cases.of(column.numbers())
-            inputs[name] = read_number(column, values[name], cases)
-    _check_references(references, inputs)
-    design = build_design(selection.effects, inputs, values)
-    _check_transforms(design, selection.columns, cases)
-    return design
-
-
-def _check_references(references: Iterable[str], inputs: Mapping[str, Input]) -> None:
-    for name in references:
-        if name not in inputs:
+def _check_references(selection: Selection, cases: Cases) -> None:
+    columns = {column.name: column for column in selection.columns}
+    for name, level in selection.references.items():
+        if name not in columns:
             raise OptionError(f"{quote(name)} has a reference level, but is not a predictor.")
-        if not inputs[name].levels:
+        if name not in selection.categorical:
             raise OptionError(
-                f"{quote(name)} holds numbers, so it has no reference level. "
-                "To treat them as labels, name it as a category (--categorical)."
+                f"{quote(name)} holds numbers, so it has no reference level.",
+                "To treat them as labels, name it as a category {categorical}.",
             )
+        if level is not None:
+            read_category(columns[name], cases)[0].known_place(label_of(level))
 
 
-def _check_transforms(design: Design, columns: Sequence[Column], cases: Cases) -> None:
-    for part in design.encoding.transforms:
-        usable = np.abs(design.encoding.part_values(part, design.values)) < LARGEST_NUMBER
+def _check_numbers(selection: Selection, cases: Cases) -> None:
+    columns = {c.name: c for c in selection.columns if c.name not in selection.categorical}
+    for name, column in columns.items():
+        if column.blanks.any() and cases.of(column.blanks).all():
+            raise DataError(f"Column {quote(name)} is blank in every row used. Leave it out.")
+    for part in Encoding(selection.effects).transforms:
+        column = columns[part.column]
+        values = part.values(cases.of(column.numbers()), Input(column.name))
+        usable = (np.abs(values) < LARGEST_NUMBER) | cases.of(column.blanks)
         if not usable.all():
-            column = next(column for column in columns if column.name == part.column)
             raise DataError(
                 f"{column.describe(cases.positions[np.argmin(usable)])}, for which {part.name} "
                 "cannot be computed. Correct the value, or use another form: sqrt() takes zeros."

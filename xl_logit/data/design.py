@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from xl_logit.arrays import Array, Floats
 from xl_logit.data.cases import Cases
-from xl_logit.errors import DataError, LimitError
+from xl_logit.data.selection import Selection
+from xl_logit.errors import LimitError
 from xl_logit.limits import MAX_LEVELS, MAX_MODEL_CELLS, MAX_TERMS
 from xl_logit.reading.cells import BLANK_LEVEL, label_of
-from xl_logit.reading.column import BLANK, Column
+from xl_logit.reading.column import BLANK, Column, Labels
 from xl_logit.stats.describe import quantiles
 from xl_logit.terms.encoding import Encoding, Values
-from xl_logit.terms.inputs import Input
+from xl_logit.terms.inputs import UNSEEN, Input
 from xl_logit.terms.parts import Blank, Level, Part
 from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import quote
@@ -45,9 +47,43 @@ class Design:
             self.encoding.product(self.terms[i].parts, self.values) for i in self.candidates[1:]
         ]
 
+    def values_for(self, selection: Selection, others: Cases) -> Values:
+        """A level that the design lacks adds nothing, and a blank reads as its median number."""
+        values: dict[str, Array] = {}
+        for column in selection.columns:
+            read = self.encoding.inputs.get(column.name)
+            if read is None:
+                continue
+            if read.levels:
+                labels = column.readable_labels
+                values[read.name] = read.places(Labels(others.of(labels.codes), labels.levels))
+                continue
+            values[read.name] = numbers = others.of(column.numbers())
+            if read.fill is None and column.blanks.any():
+                values[read.name] = np.nan_to_num(numbers, nan=np.median(self.values[read.name]))
+        return values
+
+
+def design_for(selection: Selection, cases: Cases) -> Design:
+    inputs: dict[str, Input] = {}
+    values: dict[str, Array] = {}
+    for column in selection.columns:
+        name = column.name
+        if name in selection.categorical:
+            inputs[name], values[name] = read_category(
+                column, cases, selection.references.get(name)
+            )
+        else:
+            values[name] = cases.of(column.numbers())
+            inputs[name] = _read_number(column, values[name], cases)
+    return _spread(selection.effects, inputs, values)
+
 
 def read_category(column: Column, cases: Cases, reference: object = None) -> tuple[Input, Array]:
-    """The levels among the cases, the reference first, and each case's place among them."""
+    """The levels among the cases, and each case's place among them.
+
+    `reference` comes first if the cases have it, and else the commonest.
+    """
     labels = column.labels()
     codes = cases.of(labels.codes)
     levels = labels.levels
@@ -62,30 +98,30 @@ def read_category(column: Column, cases: Cases, reference: object = None) -> tup
             f"{MAX_LEVELS}. Group its rarer values, or leave it out."
         )
     if cases.selection is not None or has_blanks:
-        present = present[np.argsort([np.argmax(codes == code) for code in present])]
+        present = pd.unique(codes)
     first = int(np.argmax(counts[present]))
     if reference is not None:
         seen = Input(column.name, tuple(levels[code] for code in present))
-        first = seen.known_place(label_of(reference))
+        first = first if (place := seen.place_of(label_of(reference))) == UNSEEN else place
     order = [present[first], *np.delete(present, first)]
     places = np.zeros(len(levels), np.uint8)
     places[order] = range(len(order))
     return Input(column.name, tuple(levels[code] for code in order)), places.take(codes)
 
 
-def read_number(column: Column, numbers: Floats, cases: Cases) -> Input:
+def _read_number(column: Column, numbers: Floats, cases: Cases) -> Input:
     """`numbers` are the cases' own. Any blanks among them are to read as the median."""
     if not column.blanks.any() or not (blank := np.isnan(numbers)).any():
         return Input(column.name)
     if blank.all():
-        raise DataError(f"Column {quote(column.name)} is blank in every row used. Leave it out.")
+        return Input(column.name, fill=0.0)
     weights = None if cases.weights is None else cases.weights[~blank]
     median = quantiles(numbers[~blank], weights, [0.5])[0]
     # The fill is stored in a term's name, so it must survive being written as text.
     return Input(column.name, fill=float(label_of(median)))
 
 
-def build_design(effects: Sequence[Term], inputs: Mapping[str, Input], values: Values) -> Design:
+def _spread(effects: Sequence[Term], inputs: Mapping[str, Input], values: Values) -> Design:
     """R's coding: a category loses its reference level where the effect without it is present."""
     present = {frozenset(effect.parts) for effect in (INTERCEPT, *effects)}
     terms, places = [INTERCEPT], {}

@@ -41,9 +41,9 @@ def check_leakage(
     too = f" The same goes for {listing(quote(other) for other, _ in others)}." if others else ""
     raise DataError(
         f"Column {quote(name)} is likely leakage: {how} all but gives away "
-        f"{quote(outcome.column)}, as if it were recorded afterwards.{too} Leave it out "
-        "(--exclude) or, if it is known beforehand, list it with the other predictors "
-        "(--predictors)."
+        f"{quote(outcome.column)}, as if it were recorded afterwards.{too}",
+        "Leave it out {exclude} or, if it is known beforehand, list it with the other "
+        "predictors {predictors}.",
     )
 
 

@@ -43,14 +43,14 @@ def read_outcome(column: Column, event: object = None, *, need_both: bool = True
     labels = _outcome_labels(column)
     levels, wanted = labels.levels, label_of(event)
     if len(levels) > 2 or len(levels) < (2 if need_both else 1):
-        raise DataError(_not_two_values(column, labels))
+        raise _not_two_values(column, labels)
     place = _event_place(levels, wanted)
     if place == UNSEEN and (len(levels) == 2 or not (wanted or answer_of(levels[0]) == "0")):
         found = f"The outcome {quote(column.name)} holds {_tally(labels)}"
         if wanted:
             raise OptionError(f"{found}, so {quote(wanted)} cannot be the event. Choose one.")
         raise EventNeededError(
-            f"{found}. Say which is the event that you want to predict (--event)."
+            f"{found}.", "Say which is the event that you want to predict {event}."
         )
     event_label = (wanted or "1") if place == UNSEEN else levels[place]
     other = next((level for level in levels if level != event_label), f"not {event_label}")
@@ -105,17 +105,21 @@ def _tally(labels: Labels) -> str:
     return listing(entries, most=5)
 
 
-def _not_two_values(column: Column, labels: Labels) -> str:
+def _not_two_values(column: Column, labels: Labels) -> DataError:
     start = f"The outcome {quote(column.name)} needs exactly two values, but"
     if not labels.levels:
-        return f"{start} it is empty."
+        return DataError(f"{start} it is empty.")
     if len(labels.levels) == 1:
         blanks = int(np.count_nonzero(labels.codes == BLANK))
         remedy = f" If its {counted(blanks, 'blank')} mean the other value, fill them in."
-        return f"{start} it holds only {_tally(labels)}.{remedy if blanks else ''}"
+        return DataError(f"{start} it holds only {_tally(labels)}.{remedy if blanks else ''}")
     found = f"{start} it holds {len(labels.levels):,}: {_tally(labels)}."
     if len(labels.levels) > 5:
-        return f"{found} Choose a yes/no column, or give the trials that it counts (--trials)."
+        return DataError(
+            found, "Choose a yes/no column, or give the trials that it counts {trials}."
+        )
     rarest = int(np.argmin(_counts(labels)))
     where = column.locate(int(np.argmax(labels.codes == rarest)))
-    return f"{found} Recode or clear the others; {quote(labels.levels[rarest])} is in {where}."
+    return DataError(
+        f"{found} Recode or clear the others; {quote(labels.levels[rarest])} is in {where}."
+    )

@@ -68,7 +68,8 @@ class Screen:
         if len(columns) > 2 * MAX_TERMS:
             raise LimitError(
                 f"There are {len(columns):,} columns, and a model can have at most {MAX_TERMS} "
-                "terms. Name the predictors (--predictors)."
+                "terms.",
+                "Name the predictors {predictors}.",
             )
         reasons = {column.name: self._wrong_kind(column) for column in columns}
         if self._is_table_of_counts and all(reasons.values()):

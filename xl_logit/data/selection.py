@@ -12,7 +12,7 @@ from xl_logit.errors import DataError, OptionError
 from xl_logit.options import Names, Options
 from xl_logit.reading.column import Column, Kind
 from xl_logit.reading.table import Table
-from xl_logit.terms.formula import ModelFormula, parse_formula
+from xl_logit.terms.formula import ModelFormula, parse_formula, split_formula
 from xl_logit.terms.parts import Plain
 from xl_logit.terms.term import Term
 from xl_logit.wording import listing, quote
@@ -23,7 +23,23 @@ class Selection:
     effects: Sequence[Term]
     columns: Sequence[Column]
     categorical: frozenset[str]
+    references: Mapping[str, object]
     left_out: Mapping[str, LeftOut]
+
+
+def outcome_name(options: Options) -> str:
+    in_formula = split_formula(options.formula)[0] if options.formula else None
+    named = options.outcome
+    if named is None and in_formula is None:
+        raise OptionError(
+            remedy="Name the column to predict {outcome}, or give a formula {formula}."
+        )
+    if in_formula and named and in_formula.casefold() != str(named).casefold():
+        raise OptionError(
+            f"The outcome is {quote(named)}, but the formula predicts {quote(in_formula)}. "
+            "Give just one of them."
+        )
+    return in_formula or str(named)
 
 
 def columns_in(names: Names, table: Table) -> list[str]:
@@ -42,7 +58,7 @@ def columns_in(names: Names, table: Table) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def references_in(reference: Mapping[str, object] | Names, table: Table) -> dict[str, object]:
+def _references_in(reference: Mapping[str, object] | Names, table: Table) -> dict[str, object]:
     if isinstance(reference, Mapping):
         return {table.column(str(name)).name: level for name, level in reference.items()}
     levels: dict[str, object] = {}
@@ -88,7 +104,7 @@ def select_predictors(
     effects = [effect for effect in formula.effects if excluded.isdisjoint(effect.columns)]
     used = dict.fromkeys(name for effect in effects for name in effect.columns)
     if not effects and not options.formula:
-        raise DataError(_no_predictors(left_out))
+        raise _no_predictors(left_out)
     columns = [table.column(name) for name in used]
     categorical |= formula.categorical | {
         c.name for c in columns if c.kind is Kind.CATEGORY or is_ticks(c)
@@ -96,16 +112,19 @@ def select_predictors(
     for column in columns:
         _check_usable(column, taken, effects, is_category=column.name in categorical)
     unused = {name: reason for name, reason in left_out.items() if name not in used}
-    return Selection(effects, columns, frozenset(categorical), unused)
+    references = _references_in(options.reference, table)
+    return Selection(effects, columns, frozenset(categorical), references, unused)
 
 
-def _no_predictors(left_out: Mapping[str, LeftOut]) -> str:
+def _no_predictors(left_out: Mapping[str, LeftOut]) -> DataError:
     if not left_out:
-        return (
+        return DataError(
             "There is no column to predict from. The data needs at least one besides the outcome."
         )
     reasons = listing((f"{quote(name)} {why.text}" for name, why in left_out.items()), most=5)
-    return f"No column can be a predictor: {reasons}. To use one anyway, name it (--predictors)."
+    return DataError(
+        f"No column can be a predictor: {reasons}.", "To use one anyway, name it {predictors}."
+    )
 
 
 def _check_usable(
@@ -118,8 +137,9 @@ def _check_usable(
         raise DataError(f"Column {name} is empty. Leave it out.")
     if column.kind is Kind.DATE and not is_category:
         raise DataError(
-            f"Column {name} holds dates. Turn them into a number, such as days since then, "
-            "or treat them as labels (--categorical)."
+            f"Column {name} holds dates.",
+            "Turn them into a number, such as days since then, or treat them as labels "
+            "{categorical}.",
         )
     parts = (part for effect in effects for part in effect.parts if part.column == column.name)
     if is_category and (

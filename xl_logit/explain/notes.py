@@ -11,6 +11,7 @@ from xl_logit.explain.separation import separation_note
 from xl_logit.model.estimates import Role, TermEstimate
 from xl_logit.model.findings import Findings
 from xl_logit.reading.cells import BLANK_LEVEL, is_word, key_of
+from xl_logit.remedies import Spelling, on_the_command_line, worded
 from xl_logit.wording import counted, listing, quote
 
 LARGE_LOSS = 0.1
@@ -23,9 +24,15 @@ SEPARATED = "Separation: profile limits and a penalised likelihood-ratio p-value
 class Note:
     """A summary leads with `warnings`. `beside_terms` means that `term_note` says the same."""
 
-    text: str
+    finding: str
+    remedy: str = ""
     warning: bool = False
     beside_terms: bool = False
+
+    def worded(self, spelling: Spelling = on_the_command_line) -> str:
+        return worded(self.finding, self.remedy, spelling)
+
+    text = property(worded)
 
 
 def notes(findings: Findings) -> list[Note]:
@@ -49,7 +56,7 @@ def data_notes(findings: Findings) -> Iterator[Note]:
         reasons = listing((f"{name} {why.text}" for name, why in dataset.left_out.items()), most=50)
         yield Note(f"Left out: {reasons}.")
     yield from _redundant(findings.estimates)
-    yield from map(Note, _columns(findings))
+    yield from _columns(findings)
     yield from _holdout(findings)
 
 
@@ -94,10 +101,8 @@ def _dropped(dataset: Dataset) -> Note:
             f"against {percent(rate, 0)} of the rows used, so the model may not hold for such rows."
         )
     serious = differs or share >= LARGE_LOSS
-    return Note(
-        f"{text} To use them, keep blanks (--missing keep)." if serious and lost.total else text,
-        serious,
-    )
+    remedy = "To use them, keep blanks {missing:keep}." if serious and lost.total else ""
+    return Note(text, remedy, serious)
 
 
 def _too_few(findings: Findings) -> Iterator[Note]:
@@ -120,8 +125,8 @@ def _unused_weights(findings: Findings) -> Iterator[Note]:
         and key_of(numbers[0]) in _COUNTS
     ):
         yield Note(
-            f"{numbers[0]} is used as a predictor. If it counts the cases in each row, give it as "
-            "the weights (--weights).",
+            f"{numbers[0]} is used as a predictor.",
+            "If it counts the cases in each row, give it as the weights {weights}.",
             warning=True,
         )
 
@@ -144,8 +149,7 @@ def _redundant(estimates: list[TermEstimate]) -> Iterator[Note]:
         yield Note(text, beside_terms=True)
 
 
-def _columns(findings: Findings) -> Iterator[str]:
-    dataset = findings.dataset
+def _columns(findings: Findings) -> Iterator[Note]:
     kept_blanks = []
     for name, column in findings.equation.inputs.items():
         if column.fill is not None:
@@ -154,23 +158,23 @@ def _columns(findings: Findings) -> Iterator[str]:
             kept_blanks.append(f"{name} as the level {BLANK_LEVEL}")
         words = [level for level in column.levels if is_word(level) and level != BLANK_LEVEL]
         if 0 < len(words) < len(column.levels) / 3:
-            yield (
+            yield Note(
                 f"{name} is treated as a category, as it holds {listing(map(quote, words))} "
                 "among its numbers."
             )
         if len(column.levels) == 1:
-            yield f"{name} has only one value in the rows used, so it adds nothing."
+            yield Note(f"{name} has only one value in the rows used, so it adds nothing.")
         keys = set(map(key_of, column.levels))
         for level in column.levels:
             if (bare := level.rstrip(".,;")) != level and key_of(bare) in keys:
-                yield f"{name} has both {quote(bare)} and {quote(level)}, as separate levels."
-        if not column.levels and look_like_codes(name, dataset.design.values[name]):
-            yield (
-                f"{name} looks like codes, but is treated as a number. If the codes are labels, "
-                "name it as a category (--categorical)."
+                yield Note(f"{name} has both {quote(bare)} and {quote(level)}, as separate levels.")
+        if not column.levels and look_like_codes(name, findings.design.values[name]):
+            yield Note(
+                f"{name} looks like codes, but is treated as a number.",
+                "If the codes are labels, name it as a category {categorical}.",
             )
     if kept_blanks:
-        yield f"Blanks were kept: {'; '.join(kept_blanks)}."
+        yield Note(f"Blanks were kept: {'; '.join(kept_blanks)}.")
 
 
 def _holdout(findings: Findings) -> Iterator[Note]:

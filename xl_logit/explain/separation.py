@@ -1,5 +1,6 @@
 """Says which columns and levels separate the outcome, and what was done about it."""
 
+from xl_logit.errors import FitError
 from xl_logit.explain.figures import value_text
 from xl_logit.explain.odds import group_text
 from xl_logit.model.findings import Findings
@@ -17,10 +18,10 @@ def separation_note(findings: Findings) -> str:
     )
 
 
-def separation_refusal(findings: Findings) -> str:
-    return (
-        f"{_finding(findings)} Maximum likelihood has no finite answer. Use Firth's method "
-        "(--method auto), merge rare levels, or leave the column out."
+def separation_refusal(findings: Findings) -> FitError:
+    return FitError(
+        f"{_finding(findings)} Maximum likelihood has no finite answer.",
+        "Use Firth's method {method:auto}, merge rare levels, or leave the column out.",
     )
 
 

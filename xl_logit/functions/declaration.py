@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast, get_args, get_type_hints
 import xlwings
 
 from xl_logit.errors import LogitError
-from xl_logit.functions.returned import failure
+from xl_logit.functions.returned import failure, in_a_formula
 
 CATEGORY = "Logistic regression"
 _RESERVED_IN_VBA = {"event", "scale"}
@@ -62,7 +62,7 @@ def worksheet_function(example: str) -> Callable[[Function], Function]:
             try:
                 return function(*arguments, **keywords)
             except LogitError as error:
-                return failure(str(error))
+                return failure(error.worded(in_a_formula))
 
         summary, _, details = inspect.cleandoc(function.__doc__ or "").partition("\n\n")
         guarded.__doc__ = " ".join(summary.split())

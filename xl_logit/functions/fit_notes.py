@@ -8,9 +8,9 @@ from collections.abc import Iterable
 
 from xl_logit.explain.notes import SEPARATED, data_notes, term_note
 from xl_logit.explain.odds import one_sided_counts
-from xl_logit.functions.returned import pieces, shortened
+from xl_logit.functions.returned import in_a_formula, pieces, shortened
 from xl_logit.model.findings import Findings
-from xl_logit.reading.numbers import DecimalMark
+from xl_logit.options import DecimalMark
 
 _METHODS = {"ml": "maximum likelihood", "firth": "Firth's penalised likelihood"}
 _EVENT = re.compile(r"Event: (.+)\. Rows used")
@@ -34,7 +34,10 @@ def model_notes(findings: Findings) -> list[str]:
     """In as few cells as they fit in."""
     notes = sorted(data_notes(findings), key=lambda note: not note.warning)
     cells = pieces(f"{headline(findings)} Terms listed: {len(findings.estimates)}.")
-    for text in [*(note.text for note in notes if not note.beside_terms), *_decimals(findings)]:
+    for text in [
+        *(note.worded(in_a_formula) for note in notes if not note.beside_terms),
+        *_decimals(findings),
+    ]:
         joined = pieces(f"{cells[-1]} {text}")
         cells[-1:] = joined if len(joined) == 1 else [cells[-1], *pieces(text)]
     return cells

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from xl_logit.arrays import Floats
-from xl_logit.functions.option_names import reworded
+from xl_logit.options import Options, Stakes, declared
 
 Cell = str | float
 Rows = list[list[Cell]]
@@ -53,9 +53,17 @@ def limit_headers(confidence: float) -> list[str]:
     return [f"{end} {100 * confidence:g}%" for end in ("Lower", "Upper")]
 
 
+def in_a_formula(option: str, value: str) -> str:
+    """How a remedy names an option to someone who writes formulas."""
+    argument = (declared(Options) | declared(Stakes))[option].argument
+    if argument is None:
+        return f"the option {option} = {value}" if value else f"the option {option}"
+    return argument and f"the {argument} argument"
+
+
 def pieces(text: str) -> list[str]:
     """Text cut between words into as many cells as it needs."""
-    return textwrap.wrap(reworded(text), LONGEST_TEXT, break_on_hyphens=False)
+    return textwrap.wrap(text, LONGEST_TEXT, break_on_hyphens=False)
 
 
 def shortened(text: str, longest: int = LONGEST_TEXT) -> str:

@@ -19,8 +19,8 @@ from xl_logit.functions.ranges import Block
 from xl_logit.functions.returned import NOT_AVAILABLE, limit_headers
 from xl_logit.limits import MAX_TERMS
 from xl_logit.model.estimates import exp
+from xl_logit.options import DecimalMark
 from xl_logit.reading.cells import key_of, label_of
-from xl_logit.reading.numbers import DecimalMark
 from xl_logit.terms.equation import Equation
 from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import quote

@@ -16,13 +16,13 @@ import xlwings
 import xl_logit
 from xl_logit.api import fit_with
 from xl_logit.errors import EventNeededError, LogitError
-from xl_logit.functions.option_names import without_options
 from xl_logit.functions.ranges import Block, Origin, Sent, required
 from xl_logit.functions.returned import LONGEST_TEXT, failure
 from xl_logit.hosts.calling import call
 from xl_logit.options import Options
 from xl_logit.reading.layout import HEAD_ROWS, Search, build_table, find_header, no_header
 from xl_logit.reading.table import Table, share_decimal_mark
+from xl_logit.remedies import unmentioned
 from xl_logit.wording import quote
 from xl_logit.workbooks.templates import write_template
 
@@ -95,5 +95,5 @@ def _temporary_file(title: str, write: Callable[[Path], object]) -> list[list[st
     except LogitError as error:
         discard_files(str(path))
         kind = "question" if isinstance(error, EventNeededError) else "error"
-        return [[kind, without_options(str(error))]]
+        return [[kind, error.worded(unmentioned)]]
     return [["file", str(path)]]

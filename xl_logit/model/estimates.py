@@ -8,11 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from xl_logit.arrays import Flags, Floats
-from xl_logit.data.design import Design
+from xl_logit.model.building import Built
 from xl_logit.options import Intervals
 from xl_logit.stats.diagnostics import robust_covariance
 from xl_logit.stats.distributions import critical_z, ratio, two_sided_p
-from xl_logit.stats.fit import Fit
 from xl_logit.stats.profile import contrast_test, profile_limits
 from xl_logit.terms.term import Term
 
@@ -97,18 +96,13 @@ def wald(
 class Inference:
     """Vectors and matrices here have an entry for every term of the design, references included."""
 
-    def __init__(self, design: Design, fit: Fit, intervals: Intervals, confidence: float) -> None:
-        self.design, self.fit = design, fit
+    def __init__(self, model: Built, intervals: Intervals, confidence: float) -> None:
+        self.design, self.fit = model.design, model.fit
+        self.coefficients = model.equation.coefficients
         self.intervals: Intervals = intervals
         self.confidence = confidence
-        self._candidates = np.array(design.candidates)
+        self._candidates = np.array(self.design.candidates)
         self._profiles: dict[bytes, tuple[float, float, float]] = {}
-
-    @cached_property
-    def coefficients(self) -> Floats:
-        coefficients = np.zeros(len(self.design.terms))
-        coefficients[self._candidates] = self.fit.coefficients
-        return coefficients
 
     @cached_property
     def covariance(self) -> Floats:

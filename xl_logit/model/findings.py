@@ -11,8 +11,10 @@ from xl_logit.arrays import Floats
 from xl_logit.data.cases import Cases
 from xl_logit.data.dataset import Dataset
 from xl_logit.data.outcome import Outcome
-from xl_logit.errors import DataError, NoConvergenceError
+from xl_logit.errors import DataError
+from xl_logit.model.building import Recipe, build_model
 from xl_logit.model.caveats import overlapping, reverses
+from xl_logit.model.cross_validation import cross_validate
 from xl_logit.model.estimates import Inference, TermEstimate
 from xl_logit.model.importance import EffectTest, Importance
 from xl_logit.model.marginal import MarginalEffect, marginal_effects
@@ -22,15 +24,13 @@ from xl_logit.model.predictors import Predictor, describe_predictor
 from xl_logit.model.separation_causes import Cause, separation_causes
 from xl_logit.options import Options
 from xl_logit.stats.calibration import tjur_r_squared
-from xl_logit.stats.cross_validation import FOLDS, cross_validate
 from xl_logit.stats.diagnostics import Influence, influence
 from xl_logit.stats.distributions import ChiSquareTest
-from xl_logit.stats.fit import Fit
 from xl_logit.stats.goodness import Goodness, saturated_log_likelihood
 from xl_logit.stats.ranking import rank
 from xl_logit.stats.threads import one_blas_thread
 from xl_logit.terms.encoding import Case
-from xl_logit.terms.equation import Equation, Predictions
+from xl_logit.terms.equation import Predictions
 
 Found = TypeVar("Found")
 
@@ -40,10 +40,17 @@ def _result(compute: Callable[[Any], Found]) -> "cached_property[Found]":
 
 
 class Findings:
-    def __init__(self, dataset: Dataset, options: Options, fit: Fit) -> None:
-        self.dataset, self.options, self.fit = dataset, options, fit
-        self.inference = Inference(dataset.design, fit, options.intervals, options.confidence)
-        self.equation = Equation(dataset.design.encoding, self.inference.coefficients)
+    def __init__(self, dataset: Dataset, options: Options) -> None:
+        self.dataset, self.options = dataset, options
+        self.built = build_model(
+            Recipe(dataset.selection, options.method == "firth"), dataset.cases
+        )
+        self.design, self.fit, self.equation = (
+            self.built.design,
+            self.built.fit,
+            self.built.equation,
+        )
+        self.inference = Inference(self.built, options.intervals, options.confidence)
 
     @property
     def outcome(self) -> Outcome:
@@ -81,7 +88,7 @@ class Findings:
 
     @_result
     def predictors(self) -> dict[str, Predictor]:
-        design, cases = self.dataset.design, self.dataset.cases
+        design, cases = self.design, self.dataset.cases
         return {
             name: describe_predictor(c, design, cases) for name, c in self.equation.inputs.items()
         }
@@ -89,7 +96,7 @@ class Findings:
     @_result
     def log_odds(self) -> Floats:
         """For each entry of `dataset.cases`, as are `probability` and `influence`."""
-        return self.equation.log_odds(self.dataset.design.values, len(self.dataset.cases))
+        return self.equation.log_odds(self.design.values, len(self.dataset.cases))
 
     @_result
     def probability(self) -> Floats:
@@ -146,7 +153,7 @@ class Findings:
     @_result
     def overlapping(self) -> dict[str, float]:
         """The predictors with a VIF per term above 10, worst first."""
-        return overlapping(self.dataset.design, self._importance.vifs)
+        return overlapping(self.design, self._importance.vifs)
 
     @_result
     def reversals(self) -> list[OddsRatio]:
@@ -156,7 +163,7 @@ class Findings:
             ratio
             for ratio in self.odds_ratios
             if (ratio.estimate.clear or ratio.predictor.name in self.overlapping)
-            and reverses(ratio, dataset.design, dataset.cases, self.confidence)
+            and reverses(ratio, self.design, dataset.cases, self.confidence)
         ]
 
     def cases_with(self, group: Case) -> Cases:
@@ -165,7 +172,7 @@ class Findings:
         for name, value in group.items():
             wanted, values = (
                 self.equation.inputs[name].encode(value),
-                self.dataset.design.values[name],
+                self.design.values[name],
             )
             matching &= np.isnan(values) if np.isnan(wanted) else values == wanted
         return self.dataset.cases.where(matching)
@@ -176,7 +183,7 @@ class Findings:
             return []
         dataset, rows = self.dataset, self.fit.separation.rows
         terms = self.inference.separated
-        return separation_causes(dataset.design, self.predictors, dataset.cases, rows, terms)
+        return separation_causes(self.design, self.predictors, dataset.cases, rows, terms)
 
     @_result
     def in_sample(self) -> Performance:
@@ -190,15 +197,8 @@ class Findings:
 
     @_result
     def cross_validated(self) -> Performance | None:
-        """None if a class has fewer cases than there are folds, or a fold cannot be fitted."""
-        cases = self.dataset.cases
-        if min(cases.events, cases.total - cases.events) < FOLDS:
-            return None
-        try:
-            ranking = cross_validate(self.fit)
-        except NoConvergenceError:
-            return None
-        return Performance(ranking, self.confidence)
+        ranking = cross_validate(self.built.recipe_for_folds, self.dataset.cases)
+        return None if ranking is None else Performance(ranking, self.confidence)
 
     @_result
     def scores(self) -> Predictions:
@@ -230,4 +230,4 @@ class Findings:
 
     @_result
     def _importance(self) -> Importance:
-        return Importance(self.dataset.design, self.fit)
+        return Importance(self.design, self.fit)

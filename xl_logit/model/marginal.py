@@ -42,9 +42,7 @@ class _Averager:
     def __init__(self, inference: Inference, cases: Cases, log_odds: Floats) -> None:
         self.inference, self.log_odds = inference, log_odds
         self.design, self.encoding = inference.design, inference.design.encoding
-        self.shares = (
-            np.ones(len(cases)) if cases.weights is None else cases.weights
-        ) / cases.total
+        self.shares = cases.counts / cases.total
         self.columns = [
             self.encoding.product(t.parts, self.design.values) for t in self.design.terms
         ]

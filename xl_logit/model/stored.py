@@ -37,7 +37,7 @@ class StoredModel:
     @classmethod
     def of(cls, findings: Findings) -> "StoredModel":
         dataset = findings.dataset
-        design, cases, table = dataset.design, dataset.cases, dataset.table
+        design, cases, table = findings.design, dataset.cases, dataset.table
         parts = design.encoding.parts
         values = (design.encoding.part_values(part, design.values) for part in parts)
         means = (float(np.average(column, weights=cases.weights)) for column in values)

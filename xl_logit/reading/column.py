@@ -12,6 +12,7 @@ import pandas as pd
 
 from xl_logit.arrays import Array, Flags, Floats, Ints
 from xl_logit.errors import DataError
+from xl_logit.options import DecimalMark
 from xl_logit.reading.cells import (
     MISSING_WORDS,
     NO,
@@ -27,7 +28,7 @@ from xl_logit.reading.cells import (
     unit_of,
     value_key,
 )
-from xl_logit.reading.numbers import DecimalMark, NumberStyle, TypedNumber, parse_number
+from xl_logit.reading.numbers import NumberStyle, TypedNumber, parse_number
 from xl_logit.wording import counted, listing, quote
 
 Cells = Sequence[Any] | Array | pd.Series
@@ -137,7 +138,7 @@ class Column:
         values, stray = self.readable_numbers
         if len(stray):
             more = f" (as in {counted(len(stray) - 1, 'more cell')})" if len(stray) > 1 else ""
-            raise DataError(f"{self.describe(stray[0])}, which is not a number{more}. {remedy}")
+            raise DataError(f"{self.describe(stray[0])}, which is not a number{more}.", remedy)
         return values
 
     def probabilities(self) -> Floats:
@@ -241,8 +242,9 @@ class Column:
             return mark
         raise DataError(
             f"{self._describe_distinct(self._typed_numbers.index(example))}, which could mean "
-            f"{example.with_point:.15g} or {example.with_comma:.15g}. Say whether decimals follow "
-            "a point or a comma (--decimal), or store the column as numbers."
+            f"{example.with_point:.15g} or {example.with_comma:.15g}.",
+            "Say whether decimals follow a point or a comma {decimal}, or store the column as "
+            "numbers.",
         )
 
     def _check_units(self, numbers: Floats) -> None:

@@ -23,10 +23,10 @@ from python_calamine import (
 from xl_logit.arrays import Array
 from xl_logit.errors import DataError, LimitError, OptionError
 from xl_logit.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+from xl_logit.options import Reading
 from xl_logit.reading.cells import key_of
 from xl_logit.reading.column import Kind
 from xl_logit.reading.layout import HEAD_ROWS, Search, build_table, find_header, no_header
-from xl_logit.reading.numbers import DecimalMark
 from xl_logit.reading.table import Table, share_decimal_mark
 from xl_logit.wording import listing, quote, suggestion
 
@@ -45,16 +45,14 @@ def open_workbook(path: Path) -> Iterator[CalamineWorkbook]:
         ) from error
 
 
-def read_workbook(
-    path: Path, search: Search, sheet: str | None, decimal: DecimalMark | None
-) -> Table:
+def read_workbook(path: Path, search: Search, reading: Reading) -> Table:
     check_unpacked_size(path)
     with open_workbook(path) as workbook:
-        if sheet is None:
+        if reading.sheet is None:
             table = _likeliest_sheet(workbook, search)
         else:
-            table = _read_sheet(workbook, _sheet_named(sheet, workbook.sheet_names), search)
-    share_decimal_mark(table.columns, decimal)
+            table = _read_sheet(workbook, _sheet_named(reading.sheet, workbook.sheet_names), search)
+    share_decimal_mark(table.columns, reading.decimal)
     return table
 
 

@@ -10,21 +10,21 @@ import pandas as pd
 
 from xl_logit.errors import DataError, LimitError, OptionError
 from xl_logit.limits import MAX_UNPACKED_BYTES
+from xl_logit.options import Reading
 from xl_logit.reading.layout import Search
-from xl_logit.reading.numbers import DecimalMark
 from xl_logit.reading.table import Table, table_from_frame
 
 Source = str | os.PathLike[str] | pd.DataFrame | Mapping[str, Any] | Table
 
 # How a zip (xlsx, xlsm, xlsb, ods) and an OLE file (xls) begin. Names often lie.
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_AS_FOUND = Reading()
 
 
 def read_table(
     source: Source,
     expected: Collection[str] = (),
-    sheet: str | None = None,
-    decimal: DecimalMark | None = None,
+    reading: Reading = _AS_FOUND,
     *,
     keep_doubtful: bool = False,
 ) -> Table:
@@ -32,30 +32,32 @@ def read_table(
     if isinstance(source, Table):
         return source
     if isinstance(source, pd.DataFrame):
-        return table_from_frame(source, decimal)
+        return table_from_frame(source, reading.decimal)
     if isinstance(source, Mapping):
-        return table_from_frame(_frame(source), decimal)
+        return table_from_frame(_frame(source), reading.decimal)
     if not isinstance(source, str | os.PathLike):
         raise DataError(f"The data must be a DataFrame or a path, not {type(source).__name__}.")
     path = Path(source).expanduser()
     return replace(
-        _read_file(path, Search(expected, keep_doubtful), sheet, decimal), source=path.absolute()
+        _read_file(path, Search(expected, keep_doubtful), reading), source=path.absolute()
     )
 
 
-def _read_file(path: Path, search: Search, sheet: str | None, decimal: DecimalMark | None) -> Table:
+def _read_file(path: Path, search: Search, reading: Reading) -> Table:
     # The readers are imported late: xlwings Lite has no calamine, and no need of one.
     if is_workbook(path):
         from xl_logit.reading.sheet_files import read_workbook
 
-        return read_workbook(path, search, sheet, decimal)
-    if sheet is not None:
-        raise OptionError(f"'{path.name}' is not a workbook, so it has no sheets. Drop --sheet.")
+        return read_workbook(path, search, reading)
+    if reading.sheet is not None:
+        raise OptionError(
+            f"'{path.name}' is not a workbook, so it has no sheets.", "Leave the sheet out {sheet}."
+        )
     if path.stat().st_size > MAX_UNPACKED_BYTES:
         raise LimitError(f"'{path.name}' is over the limit of {MAX_UNPACKED_BYTES / 1e9:g} GB.")
     from xl_logit.reading.text_files import read_text_file
 
-    return read_text_file(path, search, decimal)
+    return read_text_file(path, search, reading)
 
 
 def is_workbook(path: Path) -> bool:

@@ -11,9 +11,9 @@ import pandas as pd
 
 from xl_logit.arrays import Ints
 from xl_logit.errors import DataError, OptionError
+from xl_logit.options import DecimalMark
 from xl_logit.reading.cells import key_of, label_of
 from xl_logit.reading.column import Column, Habit, Kind, usual_mark
-from xl_logit.reading.numbers import DecimalMark
 from xl_logit.wording import quote, suggestion
 
 
@@ -50,10 +50,10 @@ class Table:
         name = str(name)  # A DataFrame's columns may be numbered.
         found = self.matching(name)
         if not found:
-            remedy = (
-                "That is a formula (--formula)." if "~" in name else suggestion(name, self.names)
-            )
-            raise OptionError(f"There is no column {quote(name)}. {remedy}")
+            cause = f"There is no column {quote(name)}."
+            if "~" in name:
+                raise OptionError(cause, "That is a formula {formula}.")
+            raise OptionError(f"{cause} {suggestion(name, self.names)}")
         if len(found) > 1:
             raise DataError(
                 f"{len(found)} columns are headed {quote(name)}. Give each its own name."

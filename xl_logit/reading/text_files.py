@@ -17,6 +17,7 @@ from charset_normalizer import from_bytes
 from xl_logit.arrays import Array
 from xl_logit.errors import DataError, LimitError
 from xl_logit.limits import EXCEL_COLUMNS, EXCEL_ROWS, MAX_SHEET_CELLS
+from xl_logit.options import DecimalMark, Reading
 from xl_logit.reading.cells import key_of
 from xl_logit.reading.column import Column, Kind
 from xl_logit.reading.layout import (
@@ -28,7 +29,6 @@ from xl_logit.reading.layout import (
     no_header,
     too_many_rows,
 )
-from xl_logit.reading.numbers import DecimalMark
 from xl_logit.reading.table import Table, header_of, share_decimal_mark
 from xl_logit.wording import counted
 
@@ -41,7 +41,7 @@ _HEAD_CHARACTERS = 2_000_000
 _TAIL_CHARACTERS = 4_000
 
 
-def read_text_file(path: Path, search: Search, decimal: DecimalMark | None) -> Table:
+def read_text_file(path: Path, search: Search, reading: Reading) -> Table:
     text = _decode(path)
     delimiter = _find_delimiter(text, search.expected)
     head, line_ends = _head(text, delimiter)
@@ -56,7 +56,7 @@ def read_text_file(path: Path, search: Search, decimal: DecimalMark | None) -> T
     cells = body.columns(head[header_row + 1 :])
     table = build_table(header, cells, search, body.first_row)
     _check_nothing_spills(table, len(header), width)
-    share_decimal_mark(table.columns, decimal, _point if delimiter == "," else _no_habit)
+    share_decimal_mark(table.columns, reading.decimal, _point if delimiter == "," else _no_habit)
     whole = {header_of(name): index for index, name in enumerate(header) if _is_whole(cells[index])}
     return replace(table, as_typed=_TypedCodes(body, whole)) if whole else table
 

@@ -1,5 +1,6 @@
 """A finished fit, and what is read directly from it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,6 +13,8 @@ from xl_logit.stats.newton import Objective, Point
 from xl_logit.stats.redundancy import Basis
 from xl_logit.stats.separation import Separation
 
+SeparationTest = Callable[[], Separation | None]
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -21,7 +24,13 @@ class Fit:
     likelihood: Likelihood
     summit: Point
     firth: bool
-    separation: Separation | None
+    separation_or_test: Separation | SeparationTest | None
+
+    @cached_property
+    def separation(self) -> Separation | None:
+        """Where Firth's method was asked for, the slow test waits until it is wanted."""
+        known = self.separation_or_test
+        return known() if callable(known) else known
 
     @property
     def objective(self) -> Objective:

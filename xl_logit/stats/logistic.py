@@ -1,12 +1,13 @@
 """Fits a logistic regression by maximum likelihood, or by Firth's method."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from xl_logit.arrays import Array, Flags, Floats, Ints
+from xl_logit.arrays import Array, Flags, Floats
 from xl_logit.errors import NoConvergenceError
-from xl_logit.stats.fit import Fit
+from xl_logit.stats.fit import Fit, SeparationTest
 from xl_logit.stats.likelihood import Likelihood
 from xl_logit.stats.newton import Climb, maximise
 from xl_logit.stats.redundancy import Basis, find_basis
@@ -27,10 +28,11 @@ def fit_logistic(
     basis = find_basis(columns, len(actual))
     likelihood = Likelihood(basis.matrix, actual, weights)
     start = starting_position(likelihood)
+    if firth:
+        return _firth_fit(basis, likelihood, start, partial(_test_separation, likelihood, start))
     climb = maximise(likelihood.at, start, most_steps=_PATIENCE)
     doubtful = _gives_cause(climb)
-    separation = find_separation(basis.matrix, actual) if doubtful else None
-    if firth or separation:
+    if doubtful and (separation := find_separation(basis.matrix, actual)):
         return _firth_fit(basis, likelihood, start, separation)
     if doubtful:
         climb = _trusted(maximise(likelihood.at, climb.point.position))
@@ -41,19 +43,14 @@ def fit_logistic(
     return Fit(basis, likelihood, summit, False, None)
 
 
-def refit(fit: Fit, rows: Ints, weights: Floats | None) -> Fit:
-    """The same terms fitted to some of the rows, and by Firth's method if the whole was."""
-    columns = [column[rows] for column in fit.basis.matrix.columns]
-    actual = fit.likelihood.actual[rows]
-    if not fit.firth:
-        return fit_logistic(columns, actual, weights)
-    basis = find_basis(columns, len(rows))
-    likelihood = Likelihood(basis.matrix, actual, weights)
-    return _firth_fit(basis, likelihood, starting_position(likelihood), None)
+@one_blas_thread()
+def _test_separation(likelihood: Likelihood, start: Floats) -> Separation | None:
+    doubtful = _gives_cause(maximise(likelihood.at, start, most_steps=_PATIENCE))
+    return find_separation(likelihood.matrix, likelihood.actual) if doubtful else None
 
 
 def _firth_fit(
-    basis: Basis, likelihood: Likelihood, start: Floats, separation: Separation | None
+    basis: Basis, likelihood: Likelihood, start: Floats, separation: Separation | SeparationTest
 ) -> Fit:
     climb = _trusted(maximise(likelihood.penalised_at, start, tolerance=1e-10))
     return Fit(basis, likelihood, climb.point, True, separation)

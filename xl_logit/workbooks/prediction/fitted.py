@@ -43,7 +43,7 @@ def _predictor(findings: Findings, name: str) -> CodedPredictor:
         summary.minimum,
         summary.maximum,
         tuple(map(float, summary.stated_values)),
-        whole=not np.any(findings.dataset.design.values[name] % 1 > 0),
+        whole=not np.any(findings.design.values[name] % 1 > 0),
         curved=not encoding.is_straight(name),
         partner=partner,
     )

@@ -3,13 +3,15 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from xl_logit.data.selection import columns_in
 from xl_logit.errors import DataError, LimitError, OptionError
+from xl_logit.keywords import with_keywords
 from xl_logit.limits import EXCEL_ROWS
 from xl_logit.model.findings import Findings
 from xl_logit.model.stored import SHEET, StoredModel
-from xl_logit.options import Names
+from xl_logit.options import Names, Stakes
 from xl_logit.output import check_destination
 from xl_logit.wording import counted, quote
 from xl_logit.workbooks.evaluation.judged_rows import Decision
@@ -32,15 +34,14 @@ from xl_logit.workbooks.report.summary import write_summary
 TABS = ("Summary", "Odds ratios", "Threshold", "Performance", "What if", "Score", "Model", "Data")
 
 
+@with_keywords(Stakes)
 def write_report(
     model: Findings,
     path: str | os.PathLike[str],
     *,
-    threshold: float = 0.5,
-    cost_fp: float | None = None,
-    cost_fn: float | None = None,
     keep: Names = (),
     force: bool = False,
+    **stakes: Any,
 ) -> None:
     """Write the report whole or not at all. `keep` names more columns to copy to it.
 
@@ -48,7 +49,7 @@ def write_report(
     """
     path, source = Path(path).expanduser(), model.dataset.table.source
     inputs = [source] if source else []
-    decision = Decision(threshold, cost_fp, cost_fn)
+    decision = Decision(**stakes)
     check_destination(path, force=force, inputs=inputs)
     build_report(model, decision, keep).save(path, force=force, inputs=inputs)
 
@@ -89,7 +90,8 @@ def _check(model: Findings) -> None:
     if model.holdout and not model.holdout.has_both_outcomes:
         raise DataError(
             "The held-out rows that can be scored do not include both events and non-events, so "
-            "they cannot test the model. Choose another holdout (--holdout)."
+            "they cannot test the model.",
+            "Choose another holdout {holdout}.",
         )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from xl_logit.explain.quality import explain_validation
 from xl_logit.model.findings import Findings
 from xl_logit.model.importance import EffectTest
-from xl_logit.stats.cross_validation import FOLDS
+from xl_logit.stats.folds import FOLDS
 from xl_logit.workbooks.evaluation.judged_rows import UNDEFINED
 from xl_logit.workbooks.kit import Book, Column, Page, Style, Styled, styles
 from xl_logit.workbooks.labels import short, width_for

@@ -44,7 +44,7 @@ class Category:
 def report_rows(model: Findings) -> ReportRows:
     cases, held = model.dataset.cases, model.held_out
     if held is None:
-        values, log_odds = model.dataset.design.values, model.log_odds
+        values, log_odds = model.design.values, model.log_odds
         return ReportRows(cases.positions, cases.actual, cases.weights, None, values, log_odds)
     positions = np.append(cases.positions, held.positions)
     order = np.argsort(positions, kind="stable")
