@@ -11,10 +11,13 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
+def shortened(text: str, longest: int, mark: str = "...") -> str:
+    return text if len(text) <= longest else text[: longest - len(mark)] + mark
+
+
 def quote(text: str) -> str:
     """A user's text on one line, in quotes, shortened if it would swamp the message."""
-    line = printable(text[: LONGEST_QUOTE + 1])
-    return f"'{line}'" if len(line) <= LONGEST_QUOTE else f"'{line[: LONGEST_QUOTE - 3]}...'"
+    return f"'{printable(shortened(text, LONGEST_QUOTE))}'"
 
 
 def listing(items: Iterable[str], last: str = "and", most: int = 8) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from xl_logit.explain.figures import percent, significant
+from xl_logit.explain.figures import rounded, significant
 from xl_logit.explain.odds import change_text, explain_crossing, explain_odds_ratio
 from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
@@ -10,6 +10,7 @@ from xl_logit.model.odds_ratios import OddsRatio
 from xl_logit.wording import listing
 
 _MOST_SHOWN = 3
+_MOST_DRIVERS = 5
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ def drivers(findings: Findings) -> list[Driver]:
         sentence = " ".join(sentences) or f"{name} adds nothing to the other predictors."
         found.append(Driver(name, sentence, test.p_value < 1 - findings.confidence))
     return found
+
+
+def strongest_drivers(findings: Findings) -> list[Driver]:
+    return [driver for driver in drivers(findings) if driver.clear][:_MOST_DRIVERS]
 
 
 def explain_no_driver(findings: Findings) -> str:
@@ -97,7 +102,7 @@ def explain_marginal_effect(effect: MarginalEffect, event: str) -> str:
         step, subject = 1, change_text(predictor.name, "level", effect.reference, effect.level)
     if not estimate.clear:
         return f"On average, {subject} has no clear association with the probability of {event}."
-    points = percent(abs(estimate.value) * step).removesuffix("%")
+    points = rounded(100 * (abs(estimate.value) * step), 1)
     direction = "higher" if estimate.value > 0 else "lower"
     return (
         f"On average, {subject} is associated with a probability of {event} that is "

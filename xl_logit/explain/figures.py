@@ -5,18 +5,21 @@ import math
 from xl_logit.reading.cells import BLANK_LEVEL
 
 UNDEFINED = "undefined"
+_LONGEST_VALUE = 14  # characters; any later decimals are noise
 
 
 def rounded(number: float, decimals: int) -> str:
     """Halves go away from zero, as they do in a worksheet."""
-    nudged = number * (1 + 1e-15)
+    nudged = number * (1 + 1e-15)  # Python would round an exact half to even.
     return f"{nudged:,.{decimals}f}" if math.isfinite(number) else UNDEFINED
 
 
 def significant(number: float, digits: int = 3) -> str:
     """At least this many digits, in scientific notation only when very large or small."""
-    if not math.isfinite(number):
-        return UNDEFINED if math.isnan(number) else f"{number}inite"
+    if math.isnan(number):
+        return UNDEFINED
+    if math.isinf(number):
+        return "infinite" if number > 0 else "-infinite"
     if number and not 1e-4 <= abs(number) < 1e7:
         return f"{number:.{digits - 1}e}"
     magnitude = math.floor(math.log10(abs(number))) if number else digits
@@ -43,9 +46,15 @@ def value_text(value: float | str) -> str:
     """A level as it is, or a number with no needless digits. Years get no comma."""
     if isinstance(value, str):
         return value or BLANK_LEVEL
-    if 1900 <= value <= 2100 or (value and not 1e-9 <= abs(value) < 1e15):
+    is_year = 1900 <= value <= 2100
+    if is_year or (value and not 1e-9 <= abs(value) < 1e15):
         return f"{value:.10g}"
-    return f"{value:,.9f}"[: 14 + (value < 0) if abs(value) < 1e9 else None].rstrip("0").rstrip(".")
+    size = f"{abs(value):,.9f}"
+    if abs(value) < 1e9:
+        size = size[:_LONGEST_VALUE]
+    sign = "-" if math.copysign(1, value) < 0 else ""
+    without_spare_zeros = size.rstrip("0").removesuffix(".")
+    return sign + without_spare_zeros
 
 
 def confidence_text(confidence: float) -> str:

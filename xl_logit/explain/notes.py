@@ -8,6 +8,7 @@ from xl_logit.data.lookalikes import look_like_codes
 from xl_logit.explain.drivers import overlap_notes
 from xl_logit.explain.figures import percent, value_text
 from xl_logit.explain.separation import separation_note
+from xl_logit.explain.slots import fill
 from xl_logit.model.estimates import Role, TermEstimate
 from xl_logit.model.findings import Findings
 from xl_logit.reading.cells import BLANK_LEVEL, is_word, key_of
@@ -18,6 +19,14 @@ LARGE_LOSS = 0.1
 FEW_PER_TERM = 5
 _COUNTS = frozenset({"freq", "frequency", "count", "counts", "n", "cases"})
 SEPARATED = "Separation: profile limits and a penalised likelihood-ratio p-value"
+REFERENCE = "Reference level"
+LEFT_OUT_AS_REDUNDANT = "Left out as redundant: {what}"
+DROPPED_DIFFER = " {lost:.0%} of {them} had {event}, against {used:.0%} of the rows used"
+SHORT_REPEATS = "Left out: it repeats {others}"
+SHORT_CONSTANT = "Left out: it has one value"
+_SHORT_SEPARATED = (
+    "Separated: trust the profile limits. The p-value is a penalised likelihood-ratio test."
+)
 
 
 @dataclass(frozen=True)
@@ -75,12 +84,18 @@ def overview(findings: Findings) -> str:
 
 def term_note(row: TermEstimate) -> str:
     if row.role is Role.REFERENCE:
-        return "Reference level"
+        return REFERENCE
     if row.role is Role.REDUNDANT:
-        return f"Left out as redundant: it {_repetition(row)}"
-    if row.estimate.separated:
-        return SEPARATED
-    return ""
+        return fill(LEFT_OUT_AS_REDUNDANT, what=f"it {_repetition(row)}")
+    return SEPARATED if row.estimate.separated else ""
+
+
+def short_term_note(row: TermEstimate) -> str:
+    """`term_note` for a sheet, whose formulas cannot tell a repeat from a combination."""
+    if row.role is Role.REDUNDANT:
+        others = ", ".join(other.name for other in row.repeats)
+        return fill(SHORT_REPEATS, others=others) if others else SHORT_CONSTANT
+    return _SHORT_SEPARATED if row.estimate.separated else term_note(row)
 
 
 def _dropped(dataset: Dataset) -> Note:
@@ -96,10 +111,9 @@ def _dropped(dataset: Dataset) -> Note:
     lost, rate = dropped.cases, cases.events / cases.total
     differs = dropped.differ_from(cases)
     if differs:
-        text += (
-            f" {percent(lost.events / lost.total, 0)} of them had {dataset.outcome.description}, "
-            f"against {percent(rate, 0)} of the rows used, so the model may not hold for such rows."
-        )
+        event, lost_rate = dataset.outcome.description, lost.events / lost.total
+        text += fill(DROPPED_DIFFER, lost=lost_rate, them="them", event=event, used=rate)
+        text += ", so the model may not hold for such rows."
     serious = differs or share >= LARGE_LOSS
     remedy = "To use them, keep blanks {missing:keep}." if serious and lost.total else ""
     return Note(text, remedy, serious)
@@ -145,8 +159,8 @@ def _redundant(estimates: list[TermEstimate]) -> Iterator[Note]:
             groups.setdefault(_repetition(row), []).append(row.term.name)
     for reason, names in groups.items():
         subject = "it" if len(names) == 1 else "each"
-        text = f"Left out as redundant: {listing(names, most=20)}, as {subject} {reason}."
-        yield Note(text, beside_terms=True)
+        what = f"{listing(names, most=20)}, as {subject} {reason}."
+        yield Note(fill(LEFT_OUT_AS_REDUNDANT, what=what), beside_terms=True)
 
 
 def _columns(findings: Findings) -> Iterator[Note]:

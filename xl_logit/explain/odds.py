@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from xl_logit.explain.figures import rounded, significant, value_text
+from xl_logit.explain.slots import fill
 from xl_logit.model.findings import Findings
 from xl_logit.model.odds_ratios import Change, Crossing, OddsRatio
 from xl_logit.terms.encoding import Case, Encoding
@@ -11,19 +12,36 @@ from xl_logit.terms.parts import Blank, Level, Quantity
 from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import listing
 
+CLEAR = "{subject} is associated with {change} of {event}{held_fixed}."
+UNCLEAR = "{subject} has no clear association with the odds of {event}{held_fixed}."
 HELD_FIXED = ", other predictors held fixed"
+
+TINY_RATIO, LARGE_RATIO, HUGE_RATIO = 0.01, 3, 1000
+SMALL_PERCENT = 10
+TINY_CHANGE = f"over {1 - TINY_RATIO:.0%} lower odds"
+PERCENT_CHANGE = "{size}% {direction} odds"
+LARGE_CHANGE = "{ratio:.1f} times the odds"
+HUGE_CHANGE = f"over {HUGE_RATIO:,} times the odds"
+
+_COMPARED = "{name} = {end}, compared with {start},"
+_CHANGES: dict[Change, str] = {
+    "step": "each increase of {end} in {name}",
+    "doubling": "each doubling of {name}",
+    "curve": "an increase in {name} from {start} to {end}",
+    "level": _COMPARED,
+    "blank": _COMPARED,
+}
 
 
 def odds_change(ratio: float) -> str:
     """'8.1% lower odds', '42% higher odds' or '7.9 times the odds'."""
-    if ratio >= 1000:
-        return "over 1,000 times the odds"
-    if ratio >= 3:
-        return f"{rounded(ratio, 1)} times the odds"
-    if ratio < 0.01:
-        return "over 99% lower odds"
+    if ratio >= LARGE_RATIO:
+        return HUGE_CHANGE if ratio >= HUGE_RATIO else fill(LARGE_CHANGE, ratio=ratio)
+    if ratio < TINY_RATIO:
+        return TINY_CHANGE
     change = 100 * abs(ratio - 1)
-    return f"{rounded(change, 1 if change < 10 else 0)}% {'lower' if ratio < 1 else 'higher'} odds"
+    size = rounded(change, 1 if change < SMALL_PERCENT else 0)
+    return fill(PERCENT_CHANGE, size=size, direction="lower" if ratio < 1 else "higher")
 
 
 def odds_ratio_sentence(
@@ -36,34 +54,28 @@ def odds_ratio_sentence(
     adjusted: bool = True,
 ) -> str:
     """No direction is claimed when the limits include 1. `adjusted`: there are other predictors."""
-    ending = f"of {event}{HELD_FIXED if adjusted else ''}."
-    if low <= 1 <= high:
-        return f"{subject} has no clear association with the odds {ending}"
-    return f"{subject} is associated with {odds_change(ratio)} {ending}"
+    template, held = UNCLEAR if low <= 1 <= high else CLEAR, HELD_FIXED if adjusted else ""
+    return fill(template, subject=subject, change=odds_change(ratio), event=event, held_fixed=held)
 
 
 def group_text(group: Case) -> str:
     return listing(f"{name} = {value_text(value)}" for name, value in group.items())
 
 
-def subject_of(
-    name: str, change: Change, start: float | str, end: float | str, group: Case | None = None
-) -> str:
+def subject_template(change: Change, *, grouped: bool) -> str:
+    """The start of a sentence. For a step, the slot `end` is its size."""
+    words = _CHANGES[change]
+    return "Where {group}, " + words if grouped else words[0].upper() + words[1:]
+
+
+def subject_of(name: str, change: Change, start: float | str, end: float | str, group: Case) -> str:
     """'Each increase of 10 in age', or 'Where plan = Gold, each increase of 10 in age'."""
-    words = change_text(name, change, start, end)
-    if group:
-        return f"Where {group_text(group)}, {words}"
-    return words if change in ("level", "blank") else words[0].upper() + words[1:]
+    template, where = subject_template(change, grouped=bool(group)), group_text(group)
+    return fill(template, name=name, start=value_text(start), end=value_text(end), group=where)
 
 
 def change_text(name: str, change: Change, start: float | str, end: float | str) -> str:
-    if change == "step":
-        return f"each increase of {value_text(float(end) - float(start))} in {name}"
-    if change == "doubling":
-        return f"each doubling of {name}"
-    if change == "curve":
-        return f"an increase in {name} from {value_text(start)} to {value_text(end)}"
-    return f"{name} = {value_text(end)}, compared with {value_text(start)},"
+    return fill(_CHANGES[change], name=name, start=value_text(start), end=value_text(end))
 
 
 def explain_odds_ratio(findings: Findings, ratio: OddsRatio) -> str:

@@ -3,12 +3,38 @@
 import math
 
 from xl_logit.explain.figures import confidence_text, p_value, percent, rounded, significant
+from xl_logit.explain.slots import fill
 from xl_logit.model.findings import Findings
 from xl_logit.model.performance import Performance
 from xl_logit.stats.confusion import Confusion
 from xl_logit.stats.roc import AucComparison
 from xl_logit.stats.thresholds import recommended_threshold
 
+ACCURACY = (
+    "Accuracy is {accuracy:.1%}, {relation} the {baseline:.1%} {of} always guessing the larger "
+    "class."
+)
+# Sheets word these findings in their own way, as their reader sets the threshold and the costs.
+SHEET_CONFUSION = (
+    "{a} threshold of {threshold} flags {flagged:.0f} of {cases:.0f} cases. It catches "
+    "{caught:.0f} of {events} ({sensitivity:.0%}) and raises {false_alarms}."
+)
+SHEET_COSTS = (
+    "Your costs recommend a threshold of {recommended}. Mistakes on these cases would then cost "
+    "{cost_recommended}, against {cost_current} at your threshold, {cost_all} for flagging "
+    "everyone and {cost_none} for flagging no one. The cheapest threshold in this data, which is "
+    "partly luck, is {cheapest} ({cost_cheapest})."
+)
+SHEET_AUC = (
+    "Take one event and one non-event at random: the event has the higher probability {auc:.0%} "
+    "of the time. {verdict}"
+)
+GUESSING = "Guessing gives 50%."
+WORSE_THAN_GUESSING = "That is worse than guessing: check that the right outcome is the event."
+SHEET_GAINS = (
+    "The tenth of cases with the highest probabilities holds {first:.0%} of the events, and the "
+    "top three tenths hold {first_three:.0%}."
+)
 _WORTH_MENTIONING = 0.03
 
 
@@ -41,10 +67,7 @@ def explain_accuracy(confusion: Confusion) -> str:
     relation = (
         "above" if accuracy > baseline else "below" if accuracy < baseline else "no better than"
     )
-    return (
-        f"Accuracy is {percent(accuracy)}, {relation} the {percent(baseline)} from always guessing "
-        "the larger class."
-    )
+    return fill(ACCURACY, accuracy=accuracy, relation=relation, baseline=baseline, of="from")
 
 
 def explain_confusion(confusion: Confusion, threshold: float) -> str:

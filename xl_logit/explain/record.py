@@ -1,6 +1,7 @@
 """A model's findings as plain data, for `fit --json`. A figure that is undefined is None."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from xl_logit.explain.drivers import drivers, explain_marginal_effect
 from xl_logit.explain.notes import notes
 from xl_logit.explain.odds import explain_odds_ratio
+from xl_logit.explain.statistics import DECISIONS, FIT, R_SQUARED, Statistic
 from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
 from xl_logit.model.performance import Performance
@@ -17,7 +19,6 @@ from xl_logit.stats.distributions import ChiSquareTest
 from xl_logit.stats.thresholds import recommended_threshold
 
 Record = dict[str, Any]
-_METRICS = ("accuracy", "baseline", "sensitivity", "specificity", "precision", "npv", "f1", "mcc")
 
 
 def record(findings: Findings, stakes: Stakes) -> Record:
@@ -52,19 +53,10 @@ def record(findings: Findings, stakes: Stakes) -> Record:
 
 
 def _fit(findings: Findings) -> Record:
-    goodness, influence = findings.goodness, findings.influence
+    influence = findings.influence
     return {
-        "log_likelihood": findings.log_likelihood,
-        "deviance": goodness.deviance,
-        "grouped_deviance": findings.grouped_deviance,
-        "null_deviance": goodness.null_deviance,
-        "aic": goodness.aic,
-        "bic": goodness.bic,
-        "r_squared": {
-            "mcfadden": goodness.mcfadden,
-            "nagelkerke": goodness.nagelkerke,
-            "tjur": findings.tjur,
-        },
+        **_by_key(FIT, findings),
+        "r_squared": _by_key(R_SQUARED, findings),
         "model_test": _test(findings.model_test),
         "tests": [
             {"term": e.effect.name, **_test(e.test), "vif": e.vif} for e in findings.effect_tests
@@ -117,12 +109,15 @@ def _performance(performance: Performance, stakes: Stakes) -> Record:
         "brier": performance.brier_score,
         "youden_threshold": performance.youden_threshold if ranked else None,
         "cheapest_threshold": stakes.costs and performance.cheapest_threshold(*stakes.costs),
-        "confusion": {"threshold": stakes.threshold, **asdict(counts)}
-        | {m: getattr(counts, m) for m in _METRICS},
+        "confusion": {"threshold": stakes.threshold, **asdict(counts)} | _by_key(DECISIONS, counts),
         "gains": asdict(performance.gains) if ranked else None,
         "calibration": asdict(performance.calibration),
         "hosmer_lemeshow": _test(performance.hosmer_lemeshow),
     }
+
+
+def _by_key(statistics: Iterable[Statistic], source: object) -> Record:
+    return {item.key: item.of(source) for item in statistics}
 
 
 def _test(test: ChiSquareTest) -> Record:

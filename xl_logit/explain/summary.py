@@ -1,10 +1,7 @@
 """The whole model as plain text, for a terminal or a notebook."""
 
-from collections.abc import Callable
-from operator import attrgetter
-
 from xl_logit.data.outcome import Outcome
-from xl_logit.explain.drivers import drivers, explain_no_driver
+from xl_logit.explain.drivers import explain_no_driver, strongest_drivers
 from xl_logit.explain.figures import (
     confidence_text,
     p_value,
@@ -18,33 +15,29 @@ from xl_logit.explain.layout import bullets, paragraph, text_table
 from xl_logit.explain.notes import notes, overview
 from xl_logit.explain.odds import explain_crossing, explain_odds_ratio
 from xl_logit.explain.quality import explain_costs, explain_validation, performance_sentences
+from xl_logit.explain.statistics import (
+    DECISIONS,
+    FIT,
+    JUDGED_ON,
+    R_SQUARED,
+    RANKING,
+    by_label,
+    labels_of,
+    matrix_rows,
+)
 from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
-from xl_logit.model.performance import Performance
 from xl_logit.options import Stakes
 from xl_logit.stats.confusion import Confusion
 from xl_logit.wording import printable
 
-_MOST_DRIVERS = 5
 _LIMITS = {"wald": "Wald", "profile": "profile-likelihood", "robust": "robust (HC0)"}
-_RANKING: dict[str, Callable[[Performance], float]] = {
-    "AUC": attrgetter("auc"),
-    "KS": attrgetter("ks"),
-    "Brier score": attrgetter("brier_score"),
-}
-_DECISIONS: dict[str, Callable[[Confusion], float]] = {
-    "Accuracy": attrgetter("accuracy"),
-    "Guessing the larger class": attrgetter("baseline"),
-    "Sensitivity": attrgetter("sensitivity"),
-    "Specificity": attrgetter("specificity"),
-    "Precision": attrgetter("precision"),
-}
 
 
 def summary(findings: Findings, stakes: Stakes, width: int) -> str:
     """Sections under underlined headings, with sentences wrapped at `width`."""
     found = notes(findings)
-    clear = [driver.sentence for driver in drivers(findings) if driver.clear][:_MOST_DRIVERS]
+    clear = [driver.sentence for driver in strongest_drivers(findings)]
     sections = {
         "Read this first": bullets([note.text for note in found if note.warning], width),
         "Model": paragraph(overview(findings), width),
@@ -71,8 +64,8 @@ def _terms(findings: Findings, width: int) -> list[str]:
     for row in findings.estimates:
         e = row.estimate
         if row.role is Role.ESTIMATED:
-            figures = [significant(e.value), significant(e.std_error), p_value(e.p_value)]
-            rows.append([row.term.name + " *" * e.separated, *figures, *_ratios(e)])
+            cells = [significant(e.value), significant(e.std_error), p_value(e.p_value)]
+            rows.append([row.term.name + " *" * e.separated, *cells, *_ratios(e)])
         else:
             rows.append([row.term.name, row.role.value, *[""] * 5])
     method = "Firth's method" if findings.fit.firth else "maximum likelihood"
@@ -99,8 +92,8 @@ def _tests(findings: Findings, width: int) -> list[str]:
     rows = [["Likelihood-ratio test", "Chi-square", "df", "p", "VIF"]]
     tests = [(e.effect.name, e.test, significant(e.vif)) for e in findings.effect_tests]
     for name, test, vif in [*tests, ("Whole model", findings.model_test, "")]:
-        figures = rounded(test.chi_square, 2), str(test.degrees_of_freedom), p_value(test.p_value)
-        rows.append([name, *figures, vif])
+        cells = rounded(test.chi_square, 2), str(test.degrees_of_freedom), p_value(test.p_value)
+        rows.append([name, *cells, vif])
     return text_table(rows, width) if tests else []
 
 
@@ -112,26 +105,18 @@ def _marginal_effects(findings: Findings, width: int) -> list[str]:
             label, step = f"{name} per {value_text(effect.predictor.step)}", effect.predictor.step
         else:
             label, step = f"{name} = {value_text(effect.level)}", 1
-        figures = (rounded(100 * step * x, 2) for x in (e.value, e.std_error, e.low, e.high))
-        rows.append([label, *figures])
+        cells = (rounded(100 * step * x, 2) for x in (e.value, e.std_error, e.low, e.high))
+        rows.append([label, *cells])
     return text_table(rows, width) if len(rows) > 1 else []
 
 
 def _quality(findings: Findings, stakes: Stakes, width: int) -> list[str]:
-    offered = {
-        "Rows fitted": findings.in_sample,
-        "Cross-validated": findings.cross_validated,
-        "Held out": findings.holdout,
-    }
-    columns = {title: performance for title, performance in offered.items() if performance}
-    rows = [
-        [label, *(rounded(get(p), 4) for p in columns.values())] for label, get in _RANKING.items()
-    ]
+    columns = by_label(JUDGED_ON, findings, "summary")
+    rows = [[item.label, *(rounded(item.of(p), 4) for p in columns.values())] for item in RANKING]
     counts = [performance.confusion(stakes.threshold) for performance in columns.values()]
     rows.append([f"At a threshold of {stakes.threshold:.4g}:", *[""] * len(counts)])
-    rows += [
-        [f"  {label}", *(percent(get(c)) for c in counts)] for label, get in _DECISIONS.items()
-    ]
+    for key, label in labels_of(DECISIONS, "summary").items():
+        rows.append([f"  {label}", *(percent(getattr(matrix, key)) for matrix in counts)])
     shown = findings.holdout or findings.in_sample
     sentences = performance_sentences(shown, stakes.threshold)
     if stakes.costs:
@@ -149,26 +134,10 @@ def _quality(findings: Findings, stakes: Stakes, width: int) -> list[str]:
 
 def _matrix(counts: Confusion, outcome: Outcome, width: int) -> list[str]:
     no, yes = (printable(label)[:20] for label in (outcome.non_event, outcome.event))
-    rows = [
-        ["", f"Actual {no}", f"Actual {yes}"],
-        [f"Predicted {no}", f"{counts.true_negatives:,}", f"{counts.false_negatives:,}"],
-        [f"Predicted {yes}", f"{counts.false_positives:,}", f"{counts.true_positives:,}"],
-    ]
-    return text_table(rows, width)
+    header, *rows = matrix_rows(counts, no, yes)
+    return text_table([header, *([label, f"{a:,}", f"{b:,}"] for label, a, b in rows)], width)
 
 
 def _fit(findings: Findings, width: int) -> list[str]:
-    goodness = findings.goodness
-    figures = {
-        "Log-likelihood": goodness.log_likelihood,
-        "Deviance": goodness.deviance,
-        "Deviance of the grouped rows": findings.grouped_deviance,
-        "Deviance with no predictors": goodness.null_deviance,
-        "AIC": goodness.aic,
-        "BIC": goodness.bic,
-        "McFadden's R-squared": goodness.mcfadden,
-        "Nagelkerke's R-squared": goodness.nagelkerke,
-        "Tjur's R-squared": findings.tjur,
-    }
-    rows = [[label, rounded(figure, 4)] for label, figure in figures.items() if figure is not None]
-    return text_table(rows, width)
+    found = by_label((*FIT, *R_SQUARED), findings, "summary")
+    return text_table([[label, rounded(figure, 4)] for label, figure in found.items()], width)

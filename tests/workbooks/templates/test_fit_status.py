@@ -120,7 +120,7 @@ def test_status_says_what_is_wrong_and_nothing_is_estimated(paste, message):
 
 @pytest.mark.parametrize("check", [*DATA_CHECKS, *FIT_CHECKS], ids=lambda check: check.message[:30])
 def test_every_message_has_a_case(check):
-    fixed = [words.strip()[:22] for words in re.split("<.*?>", check.message) if len(words) > 12]
+    fixed = [words.strip()[:22] for words in re.split("{.*?}", check.message) if len(words) > 12]
     assert any(words in message or message in check.message for words in fixed for message in CASES)
 
 

@@ -1,108 +1,107 @@
-"""Live sentences about the threshold and the ranking, for Summary, Threshold and Performance."""
+"""The cells of Threshold and Performance that others read, and live sentences about them."""
 
+from dataclasses import dataclass
+
+from xl_logit.explain import quality
 from xl_logit.stats.confusion import confusion_at
 from xl_logit.stats.gains import gains
 from xl_logit.stats.ranking import Ranking
 from xl_logit.stats.roc import area_under_curve
 from xl_logit.stats.thresholds import cheapest_threshold, recommended_threshold
 from xl_logit.workbooks.evaluation.judged_rows import Decision
-from xl_logit.workbooks.kit import (
-    Formula,
-    count_text,
-    counted_text,
-    decimal_text,
-    either,
-    percent_text,
-    sentence,
-)
-from xl_logit.workbooks.labels import plain_text
+from xl_logit.workbooks.kit import Formula, count_text, counted_text, decimal_text, either
+from xl_logit.workbooks.sentences import NOTHING, Words, live, plain_text
 
 
-def threshold_text(expression: str, value: float) -> Formula:
+@dataclass(frozen=True)
+class EvaluationCells:
+    threshold: Formula
+    cases: Formula
+    events: Formula
+    flagged: Formula
+    caught: Formula
+    false_alarms: Formula
+    accuracy: Formula
+    baseline: Formula
+    sensitivity: Formula
+    auc: Formula
+    costs_given: Formula
+    recommended: Formula
+    """A dash until the costs are given."""
+    cost_advice: Formula
+
+    def at_threshold(self, opening: str = "A") -> Formula:
+        worded = {
+            "threshold": threshold_text(self.threshold),
+            "events": counted_text(self.events.text, self.events.value, "event"),
+            "false_alarms": counted_text(
+                self.false_alarms.text, self.false_alarms.value, "false alarm"
+            ),
+        }
+        return live(quality.SHEET_CONFUSION, a=opening, **vars(self) | worded)
+
+    def if_costed(self, words: Words, otherwise: Words) -> Formula:
+        return either(self.costs_given.text, self.costs_given.value, words, otherwise)
+
+
+def evaluation_cells(ranking: Ranking, decision: Decision) -> EvaluationCells:
+    matrix, costs = confusion_at(ranking, decision.threshold), decision.costs
+    return EvaluationCells(
+        decision.cell,
+        Formula("total_cases", matrix.total),
+        Formula("total_events", matrix.events),
+        Formula("true_positives+false_positives", matrix.flagged),
+        Formula("true_positives", matrix.true_positives),
+        Formula("false_positives", matrix.false_positives),
+        Formula("model_accuracy", matrix.accuracy),
+        Formula("model_baseline", matrix.baseline),
+        Formula("model_sensitivity", matrix.sensitivity),
+        Formula("model_auc", area_under_curve(ranking)),
+        Formula("cost_given", costs is not None),
+        Formula("recommended_threshold", recommended_threshold(*costs) if costs else NOTHING),
+        _on_costs(ranking, decision),
+    )
+
+
+def threshold_text(cell: Formula) -> Formula:
     """To four places, or to six for the small thresholds of rare events."""
-    shown = float(decimal_text(expression, value, 6 if value < 0.01 else 4).value)
-    return plain_text(f"ROUND({expression},IF({expression}<0.01,6,4))", shown)
+    shown = float(decimal_text(cell.text, cell.value, 6 if cell.value < 0.01 else 4).value)
+    return plain_text(f"ROUND({cell.text},IF({cell.text}<0.01,6,4))", shown)
 
 
-def _amount(expression: str, value: float) -> Formula:
-    whole, cents = count_text(expression, value), decimal_text(expression, value, 2)
+def _amount(name: str, value: float) -> Formula:
+    whole, cents = count_text(name, value), decimal_text(name, value, 2)
     return either(
-        f"OR({expression}>=100,{expression}=INT({expression}))",
-        value >= 100 or value % 1 == 0,
-        whole,
-        cents,
+        f"OR({name}>=100,{name}=INT({name}))", value >= 100 or value % 1 == 0, whole, cents
     )
 
 
-def at_threshold(ranking: Ranking, decision: Decision, opening: str = "A") -> Formula:
-    matrix = confusion_at(ranking, decision.threshold)
-    return sentence(
-        f"{opening} threshold of ",
-        threshold_text("threshold", decision.threshold),
-        " flags ",
-        count_text("true_positives+false_positives", matrix.flagged),
-        " of ",
-        count_text("total_cases", matrix.total),
-        " cases. It catches ",
-        count_text("true_positives", matrix.true_positives),
-        " of ",
-        counted_text("total_events", matrix.events, "event"),
-        " (",
-        percent_text("model_sensitivity", matrix.sensitivity),
-        ") and raises ",
-        counted_text("false_positives", matrix.false_positives, "false alarm"),
-        ".",
-    )
-
-
-def on_costs(ranking: Ranking, decision: Decision, without_costs: str) -> Formula:
+def _on_costs(ranking: Ranking, decision: Decision) -> Formula:
     costs = decision.prices
-    recommended, cheapest = recommended_threshold(*costs), cheapest_threshold(ranking, *costs)
-
-    def cost_at(name: str, threshold: float) -> Formula:
-        return _amount(f"cost_{name}", confusion_at(ranking, threshold).cost(*costs))
-
-    advice = sentence(
-        "Your costs recommend a threshold of ",
-        threshold_text("recommended_threshold", recommended),
-        ". Mistakes on these cases would then cost ",
-        cost_at("recommended", recommended),
-        ", against ",
-        cost_at("current", decision.threshold),
-        " at your threshold, ",
-        cost_at("all", 0),
-        " for flagging everyone and ",
-        cost_at("none", 2),
-        " for flagging no one. The cheapest threshold in this data, which is partly luck, is ",
-        threshold_text("cheapest_threshold", cheapest),
-        " (",
-        cost_at("cheapest", cheapest),
-        ").",
-    )
-    return either("cost_given", decision.costs is not None, advice, without_costs)
+    found = {
+        "recommended": recommended_threshold(*costs),
+        "cheapest": cheapest_threshold(ranking, *costs),
+    }
+    slots = {key: threshold_text(Formula(f"{key}_threshold", at)) for key, at in found.items()}
+    for key, at in (found | {"current": decision.threshold, "all": 0, "none": 2}).items():
+        slots[f"cost_{key}"] = _amount(f"cost_{key}", confusion_at(ranking, at).cost(*costs))
+    return live(quality.SHEET_COSTS, **slots)
 
 
-def on_auc(ranking: Ranking) -> Formula:
-    auc = area_under_curve(ranking)
-    return sentence(
-        "Take one event and one non-event at random: the event has the higher probability ",
-        percent_text("model_auc", auc),
-        " of the time. ",
-        either(
-            "ROUND(model_auc,9)<0.5",
-            round(auc, 9) < 0.5,
-            "That is worse than guessing: check that the right outcome is the event.",
-            "Guessing gives 50%.",
-        ),
-    )
+def on_accuracy(accuracy: Formula, baseline: Formula) -> Formula:
+    gain = accuracy.value - baseline.value
+    otherwise = either(f"{accuracy.text}<{baseline.text}", gain < 0, "below", "equal to")
+    relation = either(f"{accuracy.text}>{baseline.text}", gain > 0, "above", otherwise)
+    return live(quality.ACCURACY, accuracy=accuracy, relation=relation, baseline=baseline, of="of")
+
+
+def on_auc(auc: Formula) -> Formula:
+    verdicts = quality.WORSE_THAN_GUESSING, quality.GUESSING
+    verdict = either(f"ROUND({auc.text},9)<0.5", round(auc.value, 9) < 0.5, *verdicts)
+    return live(quality.SHEET_AUC, auc=auc, verdict=verdict)
 
 
 def on_gains(ranking: Ranking) -> Formula:
-    table = gains(ranking)
-    return sentence(
-        "The tenth of cases with the highest probabilities holds ",
-        percent_text("INDEX(gains_caught,1)", table.share_of_events[0]),
-        " of the events, and the top three tenths hold ",
-        percent_text("INDEX(gains_caught,3)", table.share_of_events[2]),
-        ".",
-    )
+    shares = gains(ranking).share_of_events
+    first, first_three = (Formula(f"INDEX(gains_caught,{at})", shares[at - 1]) for at in (1, 3))
+    return live(quality.SHEET_GAINS, first=first, first_three=first_three)

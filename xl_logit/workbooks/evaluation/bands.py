@@ -13,8 +13,9 @@ from xl_logit.stats.confusion import confusion_at
 from xl_logit.stats.ranking import Ranking
 from xl_logit.stats.roc import auc_interval
 from xl_logit.stats.thresholds import ROUNDING, cheapest_threshold
-from xl_logit.workbooks.evaluation.judged_rows import NOTHING, JudgedRows
-from xl_logit.workbooks.kit import NOT_CACHED, ArrayFormula, Column, Formula, Page, Table
+from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
+from xl_logit.workbooks.kit import NOT_CACHED, ArrayFormula, Column, Formula, Page
+from xl_logit.workbooks.sentences import NOTHING
 
 FIRST_EDGE = -0.5
 KS = "MAX(ABS(rank_events_to/total_events-rank_non_events_to/total_non_events))"
@@ -48,7 +49,7 @@ def write_within_bands(page: Page, ranking: Ranking, bands: Ranking) -> None:
 
 def write_band_table(
     page: Page, rows: JudgedRows, edges: Any, counts: tuple[Floats, Floats] | None = None
-) -> Table:
+) -> None:
     """One row a band, under a row for the cases left out. The first band is empty.
 
     A band takes in its edge, and the last has no upper limit. `counts` are Python's events and
@@ -74,7 +75,7 @@ def write_band_table(
     both = Formula("[@rank_events_to]+[@rank_non_events_to]", cases)
     page.table([*left_out, Column("cases so far", [0])], ruled=False)
     page.row = top + 1
-    return page.table([*columns, Column("", both, name="rank_cases_to")], header=False, ruled=False)
+    page.table([*columns, Column("", both, name="rank_cases_to")], header=False, ruled=False)
 
 
 def write_totals(page: Page, rows: JudgedRows) -> None:

@@ -79,7 +79,7 @@ def calibration(curves: Curves, rows: JudgedRows) -> Chart:
             _diagonal("Perfect", curves.marks["rates"]),
             Series(
                 "The model",
-                groups["expected_rate"],
+                groups["predicted_rate"],
                 groups["observed_rate"],
                 look="line and points",
             ),

@@ -139,9 +139,9 @@ def _groups(page: Page, rows: JudgedRows, table: Calibration) -> Table:
     for key, (_, values) in sums.items():
         text = f"INDEX({so_far[key]},[@row])-INDEX({so_far[key]},[@row]-1)"
         columns.append(Column(key, rows.working(text, values[shown]), key=key))
-    for key, rates in [("expected", table.predicted_rate), ("observed", table.observed_rate)]:
-        rate = rows.working(f"[@{key}]/[@cases]", rates[shown])
-        columns.append(Column(f"{key} rate", rate, key=f"{key}_rate"))
+    for events, key in [("expected", "predicted_rate"), ("observed", "observed_rate")]:
+        rate = rows.working(f"[@{events}]/[@cases]", getattr(table, key)[shown])
+        columns.append(Column(f"{events} rate", rate, key=key))
     return page.table(columns)
 
 
@@ -155,7 +155,7 @@ def _marks(page: Page, rows: JudgedRows, decision: Decision, groups: Table, lowe
         "alarms": ("false_positives/total_non_events", 1 - matrix.specificity),
     }
     columns = [Column(key, [rows.working(*pair)] * 2, key=key) for key, pair in texts.items()]
-    expected, observed = groups["expected_rate"], groups["observed_rate"]
+    expected, observed = groups["predicted_rate"], groups["observed_rate"]
     highest = Formula(f"MAX({expected},{observed})", max(*expected.values, *observed.values))
     ends = [Column("ends", [0, 1], key="ends"), Column("rates", [0, highest], key="rates")]
     return page.table([*columns, *ends])

@@ -9,15 +9,15 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from xl_logit.explain.figures import UNDEFINED
 from xl_logit.options import Stakes
 from xl_logit.stats.ranking import Ranking
-from xl_logit.workbooks.kit import NOT_CACHED, Book, Formula, Page, Table, styles
+from xl_logit.workbooks.kit import NOT_CACHED, Formula, Page, Sheet, styles
+from xl_logit.workbooks.sentences import NOTHING
 
-NOTHING = "–"
-UNDEFINED = "undefined"
 LEFT_OUT = -1
 """Stands for the probability of a row that a FREQUENCY must not count."""
-PREDICTED = "IF({probability}>=threshold,1,0)"
+PREDICTED = "IF({probability}>={threshold.text},1,0)"
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,11 @@ class Decision(Stakes):
     """What the inputs of the sheet Threshold hold when it is written."""
 
     other_threshold: float = 0.3
+
+    @property
+    def cell(self) -> Formula:
+        """The threshold's cell, which rows and cases read before its sheet is written."""
+        return Formula("threshold", self.threshold)
 
     @property
     def prices(self) -> tuple[float, float]:
@@ -51,7 +56,7 @@ class JudgedRows(ABC):
     """The kind of formula that `total` needs."""
 
     @abstractmethod
-    def write_bands(self, book: Book) -> Table:
+    def write_bands(self, sheet: Sheet, threshold: Formula) -> None:
         """Count the rows in bands of rising probability, with `write_band_table`."""
 
     @abstractmethod

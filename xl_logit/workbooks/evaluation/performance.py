@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from xl_logit.explain.figures import UNDEFINED
+from xl_logit.explain.statistics import CALIBRATION, GAINS, labels_of
 from xl_logit.stats.calibration import brier_score, hosmer_lemeshow
 from xl_logit.stats.gains import gains, ks_statistic
 from xl_logit.stats.roc import auc_interval
 from xl_logit.workbooks.evaluation import advice, bands, curve_charts
 from xl_logit.workbooks.evaluation.curves import GROUPS, STEPS, Curves
-from xl_logit.workbooks.evaluation.judged_rows import UNDEFINED, JudgedRows
+from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
 from xl_logit.workbooks.kit import (
     ArrayFormula,
     Book,
@@ -22,21 +24,24 @@ from xl_logit.workbooks.kit import (
     sentence,
     styles,
 )
-from xl_logit.workbooks.labels import plain_text
+from xl_logit.workbooks.sentences import plain_text
 
 CHART_ROWS = 14
+_GROUP = styles.COUNT.but(align="center")
 
 
-def write_performance(book: Book, rows: JudgedRows, curves: Curves, confidence: float) -> None:
+def write_performance(
+    book: Book, rows: JudgedRows, curves: Curves, auc: Formula, confidence: Formula
+) -> None:
     page = book.page("Performance", [64, 3, *[10.5] * 6], landscape=False)
     page.fit_one_page()
     page.title("How good is the model?", rows.scope)
     rows.write_notice(page)
 
     page.heading("Ranking: do events get the higher probabilities?")
-    page.text(rows.remark(advice.on_auc(rows.ranking)), styles.CALLOUT)
+    page.text(rows.remark(advice.on_auc(auc)), styles.CALLOUT)
     figures = _beside(page, curve_charts.roc(curves))
-    _write_figures(figures, rows, curves, confidence)
+    _write_figures(figures, rows, curves, auc, confidence)
 
     page.heading("Gains: what does working down the list achieve?")
     page.text(rows.remark(advice.on_gains(rows.ranking)), styles.CALLOUT)
@@ -55,11 +60,13 @@ def _beside(page: Page, chart: Chart) -> Page:
     return right
 
 
-def _write_figures(page: Page, rows: JudgedRows, curves: Curves, confidence: float) -> None:
+def _write_figures(
+    page: Page, rows: JudgedRows, curves: Curves, auc: Formula, confidence: Formula
+) -> None:
     ranking = rows.ranking
-    interval = auc_interval(ranking, confidence)
-    level = sentence(plain_text("100*confidence", 100 * confidence), "%")
-    margin = "NORMSINV(0.5+confidence/2)*auc_std_error"
+    interval = auc_interval(ranking, confidence.value)
+    level = sentence(plain_text(f"100*{confidence.text}", 100 * confidence.value), "%")
+    margin = f"NORMSINV(0.5+{confidence.text}/2)*auc_std_error"
     rate = ranking.total_events / ranking.total
 
     def show(label: Any, name: str, formula: Any, style: Style = styles.DECIMAL_3) -> None:
@@ -71,13 +78,8 @@ def _write_figures(page: Page, rows: JudgedRows, curves: Curves, confidence: flo
         return rows.figure(f'IF(MIN(total_events,total_non_events)<2,"{UNDEFINED}",{text})', value)
 
     area = rows.figure(bands.area_formula(rows), interval.auc)
-    show(
-        "Area under the ROC curve (AUC)",
-        "model_auc",
-        area,
-        styles.DECIMAL_3.but(bold=True, size=13),
-    )
-    low, high = f"MAX(0,model_auc-{margin})", f"MIN(1,model_auc+{margin})"
+    show("Area under the ROC curve (AUC)", auc.text, area, styles.DECIMAL_3.but(bold=True, size=13))
+    low, high = f"MAX(0,{auc.text}-{margin})", f"MIN(1,{auc.text}+{margin})"
     show(sentence("Lower ", level, " limit (DeLong)"), "auc_low", spread(low, interval.low))
     show(sentence("Upper ", level, " limit (DeLong)"), "auc_high", spread(high, interval.high))
     error = spread(f"SQRT({bands.variance_formula(rows)})", interval.std_error)
@@ -94,12 +96,8 @@ def _write_figures(page: Page, rows: JudgedRows, curves: Curves, confidence: flo
     show(
         "Brier score of giving every case the event rate", "brier_baseline", flat, styles.DECIMAL_4
     )
-    show(
-        "Calibration test (Hosmer-Lemeshow), p-value",
-        "calibration_p",
-        _test(rows, curves),
-        styles.P_VALUE,
-    )
+    p_value = _test(rows, curves)
+    show("Calibration test (Hosmer-Lemeshow), p-value", "calibration_p", p_value, styles.P_VALUE)
     page.gap()
     page.block(
         "Each point of the curve is one threshold. The nearer it runs to the top left corner, the "
@@ -112,7 +110,7 @@ def _write_figures(page: Page, rows: JudgedRows, curves: Curves, confidence: flo
 def _test(rows: JudgedRows, curves: Curves) -> Formula:
     groups, lost = curves.groups, 2 if rows.fitted_here else 0
     gaps = _squared(f"{groups['observed']}-{groups['expected']}")
-    variance = f"{groups['expected']}*(1-{groups['expected_rate']})"
+    variance = f"{groups['expected']}*(1-{groups['predicted_rate']})"
     squares = f"{gaps}/IF({variance}>1E-200,{variance},1E-200)"
     statistic = f"MIN(SUM(({groups['group']}<=rank_groups)*{squares}),10000)"
     text = f'IF(rank_groups<={lost},"{UNDEFINED}",CHIDIST({statistic},rank_groups-{lost}))'
@@ -127,41 +125,18 @@ def _write_gains(page: Page, rows: JudgedRows, curves: Curves) -> None:
         return f"INDEX({caught},1+{STEPS // GROUPS}*{decile})"
 
     events = f"total_events*([@gains_caught]-{caught_by('([@decile]-1)')})"
-    page.table(
-        [
-            Column(
-                "Tenth", np.arange(1, GROUPS + 1), styles.COUNT.but(align="center"), key="decile"
-            ),
-            Column(
-                "Events",
-                rows.figure(events, table.events),
-                styles.DECIMAL_1.but(shrink=True),
-                key="events",
-            ),
-            Column(
-                "Event\nrate",
-                rows.figure(f"[@events]*{GROUPS}/total_cases", table.event_rate),
-                styles.PERCENT,
-            ),
-            Column(
-                "Lift",
-                rows.figure(f"[@events]*{GROUPS}/total_events", table.lift),
-                styles.DECIMAL_2,
-                name="gains_lift",
-            ),
-            Column(
-                "Events\nso far",
-                rows.figure(caught_by("[@decile]"), table.share_of_events),
-                styles.PERCENT,
-                name="gains_caught",
-            ),
-            Column(
-                "Lift\nso far",
-                rows.figure(f"[@gains_caught]*{GROUPS}/[@decile]", table.cumulative_lift),
-                styles.DECIMAL_2,
-            ),
-        ]
-    )
+    formulas = {
+        "events": (events, styles.DECIMAL_1.but(shrink=True), None),
+        "event_rate": (f"[@events]*{GROUPS}/total_cases", styles.PERCENT, None),
+        "lift": (f"[@events]*{GROUPS}/total_events", styles.DECIMAL_2, "gains_lift"),
+        "share_of_events": (caught_by("[@decile]"), styles.PERCENT, "gains_caught"),
+        "cumulative_lift": (f"[@gains_caught]*{GROUPS}/[@decile]", styles.DECIMAL_2, None),
+    }
+    columns = [Column("Tenth", np.arange(1, GROUPS + 1), _GROUP, key="decile")]
+    for key, header in labels_of(GAINS, "sheet").items():
+        text, style, name = formulas[key]
+        columns.append(Column(header, rows.figure(text, getattr(table, key)), style, key, name))
+    page.table(columns)
     page.block(
         "Tenth 1 has the highest probabilities. Lift is the event rate over the overall rate. "
         "Tied cases are shared between tenths.",
@@ -171,27 +146,20 @@ def _write_gains(page: Page, rows: JudgedRows, curves: Curves) -> None:
 
 def _write_calibration(page: Page, rows: JudgedRows, curves: Curves) -> None:
     used = np.arange(GROUPS) < len(curves.calibration.cases)
-
-    def column(header: str, key: str, style: Style) -> Column:
-        source = curves.groups[key]
-        text = (
-            f'IF(Curves!{curves.groups["group"][0].local}>rank_groups,"",Curves!{source[0].local})'
-        )
-        values = np.where(used, source.values, math.nan)
-        return Column(
-            header, Formula(text, values, ""), style.but(shrink=True), name=f"calibration_{key}"
-        )
-
-    page.table(
-        [
-            column("Group", "group", styles.COUNT.but(align="center")),
-            column("Cases", "cases", styles.COUNT),
-            column("Events expected", "expected", styles.DECIMAL_1),
-            column("Events\nseen", "observed", styles.COUNT),
-            column("Rate expected", "expected_rate", styles.PERCENT),
-            column("Rate\nseen", "observed_rate", styles.PERCENT),
-        ]
-    )
+    number = f"Curves!{curves.groups['group'][0].local}"
+    looks = {
+        "group": _GROUP,
+        "cases": styles.COUNT,
+        "expected": styles.DECIMAL_1,
+        "observed": styles.COUNT,
+    }
+    columns = []
+    for key, header in {"group": "Group", **labels_of(CALIBRATION, "sheet")}.items():
+        source, style = curves.groups[key], looks.get(key, styles.PERCENT).but(shrink=True)
+        text = f'IF({number}>rank_groups,"",Curves!{source[0].local})'
+        cells = Formula(text, np.where(used, source.values, math.nan), "")
+        columns.append(Column(header, cells, style, name=f"calibration_{key}"))
+    page.table(columns)
     page.block(
         "Cases with the same probability stay together, so there may be fewer than ten groups.",
         styles.NOTE,

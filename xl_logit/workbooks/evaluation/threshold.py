@@ -4,31 +4,24 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from xl_logit.explain.figures import UNDEFINED
 from xl_logit.stats.confusion import Confusion, confusion_at
 from xl_logit.stats.thresholds import recommended_threshold
 from xl_logit.workbooks.evaluation import advice, curve_charts
+from xl_logit.workbooks.evaluation.advice import EvaluationCells
 from xl_logit.workbooks.evaluation.bands import write_search
 from xl_logit.workbooks.evaluation.curves import Curves
-from xl_logit.workbooks.evaluation.judged_rows import NOTHING, UNDEFINED, Decision, JudgedRows
+from xl_logit.workbooks.evaluation.judged_rows import Decision, JudgedRows
 from xl_logit.workbooks.evaluation.matrix import (
     COUNTS,
-    METRICS,
-    accuracy_sentence,
+    METRIC_LABELS,
     guarded,
+    metrics,
     write_matrix,
 )
-from xl_logit.workbooks.kit import (
-    Between,
-    Book,
-    Column,
-    Formula,
-    Page,
-    Styled,
-    either,
-    sentence,
-    styles,
-)
+from xl_logit.workbooks.kit import Between, Column, Formula, Page, Styled, sentence, styles
 from xl_logit.workbooks.labels import short, short_text
+from xl_logit.workbooks.sentences import NOTHING
 
 THRESHOLD = styles.NUMBER.but(format="[<0.01]0.00####;0.00##")
 _TOTAL_COST = styles.NUMBER.but(format="[=0]0;[<100]0.00;#,##0", bold=True)
@@ -54,9 +47,11 @@ class _Option:
 
 
 def write_threshold(
-    book: Book, workings: Page, rows: JudgedRows, decision: Decision, curves: Curves
+    workings: Page, rows: JudgedRows, decision: Decision, curves: Curves, cells: EvaluationCells
 ) -> None:
-    page = book.page("Threshold", [37, 12.5, 12.5, 15, 14, 13, 13, 13], landscape=False)
+    page = workings.sheet.book.page(
+        "Threshold", [37, 12.5, 12.5, 15, 14, 13, 13, 13], landscape=False
+    )
     page.fit_one_page()
     page.title(
         "Where to draw the line",
@@ -69,11 +64,10 @@ def write_threshold(
     _write_matrix(counts, rows, matrix)
     page.resume(inputs, counts)
     page.gap(9)
-    accuracy = accuracy_sentence(matrix, "model_accuracy", "model_baseline")
-    result = sentence(advice.at_threshold(rows.ranking, decision), " ", accuracy)
+    result = sentence(cells.at_threshold(), " ", advice.on_accuracy(cells.accuracy, cells.baseline))
     page.text(rows.remark(result), styles.CALLOUT, lines=2)
     invitation = "Type both costs to see the threshold that they recommend."
-    costs = advice.on_costs(rows.ranking, decision, invitation)
+    costs = cells.if_costed(cells.cost_advice, invitation)
     page.text(rows.remark(costs), styles.CALLOUT, lines=3)
     page.heading("Thresholds side by side")
     _write_comparison(page, rows, decision, _options(workings, rows, decision))
@@ -89,7 +83,7 @@ def write_threshold(
     right.chart(curve_charts.rates(curves))
     page.resume(left, right)
     unpriced = "Until both costs are typed, the cost chart counts each mistake as 1."
-    page.note(either("cost_given", decision.costs is not None, "", unpriced))
+    page.note(cells.if_costed("", unpriced))
 
 
 def _write_inputs(page: Page, decision: Decision) -> None:
@@ -156,7 +150,7 @@ def _write_comparison(
     labels = [
         Styled("Threshold", styles.STRONG),
         *_COUNT_LABELS,
-        *(metric.label for metric in METRICS),
+        *METRIC_LABELS,
         Styled("Total cost of mistakes", styles.STRONG),
     ]
     columns = [Column("", labels, styles.TEXT)]
@@ -192,9 +186,9 @@ def _cells(
     for name, text in zip(COUNTS, COUNTS if current else texts, strict=True):
         kind = rows.summing if text in flagged else Formula
         cells.append(cell(result(text, getattr(matrix, name), kind), styles.COUNT))
-    for metric in METRICS:
-        figure = result(metric.formula(counts), getattr(matrix, metric.name))
-        cells.append(cell(figure, metric.style, f"model_{metric.name}" if current else None))
+    for key, text, style in metrics(counts):
+        figure = result(text, getattr(matrix, key))
+        cells.append(cell(figure, style, f"model_{key}" if current else None))
     cost = result(
         guarded("cost_given", f"cost_fp*{counts[1]}+cost_fn*{counts[2]}"),
         matrix.cost(*decision.costs) if decision.costs else NOTHING,

@@ -3,17 +3,18 @@
 import numpy as np
 
 from xl_logit.explain.figures import value_text
+from xl_logit.explain.slots import fill
 from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
-from xl_logit.stats.distributions import critical_z
 from xl_logit.workbooks.kit import Column, Formula, Page, styles
 from xl_logit.workbooks.labels import short
-from xl_logit.workbooks.odds_ratios.fitted_effects import MORE, VERSUS, strongest_first
+from xl_logit.workbooks.odds_ratios.fitted_effects import strongest_first
+from xl_logit.workbooks.odds_ratios.wording import MORE, VERSUS
 
 _POINTS = styles.NUMBER.but(format="+#,##0.00;-#,##0.00;0.00")
 
 
-def write_average_effects(page: Page, findings: Findings, confidence: float) -> None:
+def write_average_effects(page: Page, findings: Findings, z: Formula) -> None:
     effects = strongest_first(findings, findings.marginal_effects)
     if not effects:
         return
@@ -28,7 +29,8 @@ def write_average_effects(page: Page, findings: Findings, confidence: float) -> 
     )
     points = scales * [item.estimate.value for item in effects]
     errors = scales * [item.estimate.std_error for item in effects]
-    margin = critical_z(confidence) * errors
+    low = Formula(f"[@average_effects]-{z.text}*[@error]", points - z.value * errors)
+    high = Formula(f"[@average_effects]+{z.text}*[@error]", points + z.value * errors)
     page.table(
         [
             Column("Predictor", [short(item.predictor.name) for item in effects], styles.STRONG),
@@ -40,16 +42,8 @@ def write_average_effects(page: Page, findings: Findings, confidence: float) -> 
                 name="average_effects",
             ),
             Column("Standard error", errors, styles.DECIMAL_2.as_fixed(), key="error"),
-            Column(
-                "Lower\nlimit",
-                Formula("[@average_effects]-confidence_z*[@error]", points - margin),
-                _POINTS,
-            ),
-            Column(
-                "Upper\nlimit",
-                Formula("[@average_effects]+confidence_z*[@error]", points + margin),
-                _POINTS,
-            ),
+            Column("Lower\nlimit", low, _POINTS),
+            Column("Upper\nlimit", high, _POINTS),
             Column(
                 "p-value", [item.estimate.p_value for item in effects], styles.P_VALUE.as_fixed()
             ),
@@ -59,5 +53,7 @@ def write_average_effects(page: Page, findings: Findings, confidence: float) -> 
 
 def _comparison(effect: MarginalEffect) -> str:
     if effect.level is None or effect.reference is None:
-        return value_text(effect.predictor.step) + MORE
-    return short(value_text(effect.level)) + VERSUS + short(value_text(effect.reference))
+        return fill(MORE, size=value_text(effect.predictor.step))
+    return fill(
+        VERSUS, end=short(value_text(effect.level)), start=short(value_text(effect.reference))
+    )

@@ -7,16 +7,12 @@ from typing import Any
 import numpy as np
 
 from xl_logit.explain.figures import confidence_text
-from xl_logit.model.estimates import Role, TermEstimate
-from xl_logit.stats.distributions import critical_z, two_sided_p
-from xl_logit.workbooks.kit import Column, Formula, Page, Styled, styles
+from xl_logit.explain.notes import short_term_note
+from xl_logit.model.estimates import TermEstimate
+from xl_logit.stats.distributions import two_sided_p
+from xl_logit.workbooks.kit import Area, Column, Formula, Page, Styled, styles
 from xl_logit.workbooks.prediction import scales
 
-REPEATS = "Left out: it repeats "
-CONSTANT = "Left out: it has one value"
-_SEPARATED = (
-    "Separated: trust the profile limits. The p-value is a penalised likelihood-ratio test."
-)
 _FIGURE = styles.DECIMAL_4.but(shrink=True)
 _RATIO = styles.RATIO.but(shrink=True)
 _NOTE = styles.NOTE.but(size=9, indent=1)
@@ -33,26 +29,16 @@ class LiveTerms:
     note: str
 
 
-def note_on(term: TermEstimate) -> str:
-    if term.role is Role.REFERENCE:
-        return "Reference level"
-    if term.role is Role.REDUNDANT:
-        return (
-            REPEATS + ", ".join(other.name for other in term.repeats) if term.repeats else CONSTANT
-        )
-    return _SEPARATED if term.estimate.separated else ""
-
-
 def write_coefficients(
     page: Page,
     terms: Sequence[TermEstimate],
-    confidence: float,
+    z: Formula,
     *,
     fitted_confidence: float = 0.95,
     live: LiveTerms | None = None,
     term_span: int = 1,
-) -> None:
-    """Defines `term_names`, `coefficients`, `std_errors` and `p_values`."""
+) -> Area:
+    """Returns the coefficients' cells. Wald limits lie `z` standard errors either side."""
 
     def cells(key: str, values: list[Any], spare: Any) -> list[Any]:
         if live is None:
@@ -65,53 +51,31 @@ def write_coefficients(
     values = np.array([*(estimate.value for estimate in estimates), *spare])
     errors = np.array([*(estimate.std_error for estimate in estimates), *spare])
     fixed = _FIGURE if live else _FIGURE.as_fixed()
+    names = cells("name", [term.term.name for term in terms], "")
+    coefficients = cells("coefficient", values[: len(terms)].tolist(), "")
+    std_errors = cells("std_error", errors[: len(terms)].tolist(), "")
     columns = [
-        Column(
-            "Term",
-            cells("name", [term.term.name for term in terms], ""),
-            styles.TEXT,
-            name="term_names",
-            span=term_span,
-        ),
-        Column(
-            "Coefficient",
-            cells("coefficient", values[: len(terms)].tolist(), ""),
-            fixed,
-            name="coefficients",
-        ),
-        Column(
-            "Standard error",
-            cells("std_error", errors[: len(terms)].tolist(), ""),
-            fixed,
-            name="std_errors",
-        ),
-        *_wald_columns(terms, values, errors, critical_z(confidence)),
+        Column("Term", names, styles.TEXT, name="term_names", span=term_span),
+        Column("Coefficient", coefficients, fixed, name="coefficients"),
+        Column("Standard error", std_errors, fixed, name="std_errors"),
+        *_wald_columns(terms, values, errors, z),
         *_profile_columns(terms, fitted_confidence),
     ]
     rest = page.columns - sum(column.span for column in columns)
-    table = page.table(
-        [
-            *columns,
-            Column(
-                "Note",
-                cells("note", list(map(note_on, terms)), ""),
-                _NOTE,
-                name="term_notes",
-                span=rest,
-            ),
-        ],
-        ruled=not live,
-    )
+    notes = cells("note", list(map(short_term_note, terms)), "")
+    columns.append(Column("Note", notes, _NOTE, name="term_notes", span=rest))
+    table = page.table(columns, ruled=not live)
     figures = table["coefficients"].through(table["std_errors"])
     scales.reformat(page, figures, "OR(ABS({0})>=1E+5,AND({0}<>0,ABS({0})<0.001))", "0.00E+00")
     ratios = table["term_ratios"].through(table["term_highs"])
     scales.reformat(page, ratios, "ABS({0}-1)<0.001", "0.000000")
     if live:
         scales.band(page, table, "term_names")
+    return table["coefficients"]
 
 
 def _wald_columns(
-    terms: Sequence[TermEstimate], values: Any, errors: Any, z: float
+    terms: Sequence[TermEstimate], values: Any, errors: Any, z: Formula
 ) -> list[Column]:
     def estimated(text: str, results: Any) -> Formula:
         shown = np.where(np.isnan(errors), np.nan, results)
@@ -127,23 +91,15 @@ def _wald_columns(
     for row, term in enumerate(terms):
         if term.estimate.separated:
             p_values[row] = Styled(term.estimate.p_value, styles.P_VALUE.as_fixed())
-    margin = "confidence_z*[@std_errors]"
+    margin = f"{z.text}*[@std_errors]"
+    low = ratio(f"[@coefficients]-{margin}", values - z.value * errors)
+    high = ratio(f"[@coefficients]+{margin}", values + z.value * errors)
     return [
         Column("z", estimated("[@coefficients]/[@std_errors]", scores), styles.DECIMAL_2, key="z"),
         Column("p-value", p_values, styles.P_VALUE, name="p_values"),
         Column("Odds ratio a unit", ratio("[@coefficients]", values), _RATIO, name="term_ratios"),
-        Column(
-            "Wald\nlower",
-            ratio(f"[@coefficients]-{margin}", values - z * errors),
-            _RATIO,
-            name="term_lows",
-        ),
-        Column(
-            "Wald\nupper",
-            ratio(f"[@coefficients]+{margin}", values + z * errors),
-            _RATIO,
-            name="term_highs",
-        ),
+        Column("Wald\nlower", low, _RATIO, name="term_lows"),
+        Column("Wald\nupper", high, _RATIO, name="term_highs"),
     ]
 
 

@@ -16,13 +16,11 @@ from xl_logit.model.odds_ratios import OddsRatio
 from xl_logit.terms.encoding import Case
 from xl_logit.terms.parts import Quantity
 from xl_logit.workbooks.kit import Formula, Page, either, sentence
-from xl_logit.workbooks.labels import plain_text, short
+from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.odds_ratios.effect import Effect, step_of
-from xl_logit.workbooks.odds_ratios.wording import subject
+from xl_logit.workbooks.odds_ratios.wording import MORE, VERSUS, WHERE, subject
 from xl_logit.workbooks.prediction.scales import LARGEST_LOG_ODDS
-
-VERSUS, MORE, WHERE = " vs ", " more", ", where "
-
+from xl_logit.workbooks.sentences import Words, live, plain_text
 
 _Row = TypeVar("_Row", OddsRatio, MarginalEffect)
 
@@ -107,22 +105,23 @@ def _wording(ratio: OddsRatio, step: Formula) -> tuple[Formula, Formula]:
     name = short(ratio.predictor.name)
     start, end = (short(value_text(value)) for value in (ratio.start, ratio.end))
     shortened: Case = {short(key): short(value_text(value)) for key, value in ratio.group.items()}
-    group = group_text(shortened) or None
-    where = WHERE + group if group else ""
+    group = group_text(shortened)
+    where = WHERE if group else ""
     if ratio.change == "step":
         size = plain_text(step.text, step.value)
-        return sentence(size, MORE + where), subject(name, "step", "", size, group)
+        return live(MORE + where, size=size, group=group), subject(name, "step", "", size, group)
     if ratio.change == "doubling":
         share = sentence(plain_text(f"100*{step.text}", 100 * step.value), "%")
         subjects = (subject(name, change, "", share, group) for change in ("doubling", "step"))
-        return sentence(share, MORE + where), either(f"{step.text}=1", step.value == 1, *subjects)
-    if ratio.change == "curve":
-        to = sentence(end)
-        if step.value:
-            origin = _number(float(ratio.start))
-            to = plain_text(f"({origin.text}+{step.text})", origin.value + step.value)
-        return sentence(f"From {start} to ", to, where), subject(name, "curve", start, to, group)
-    return sentence(end + VERSUS + start + where), subject(name, "level", start, end, group)
+        who = either(f"{step.text}=1", step.value == 1, *subjects)
+        return live(MORE + where, size=share, group=group), who
+    words = "From {start} to {end}" if ratio.change == "curve" else VERSUS
+    to: Words = end
+    if step.value:
+        origin = _number(float(ratio.start))
+        to = plain_text(f"({origin.text}+{step.text})", origin.value + step.value)
+    comparison = live(words + where, start=start, end=to, group=group)
+    return comparison, subject(name, ratio.change, start, to, group)
 
 
 def _along_curve(

@@ -1,29 +1,21 @@
 """The sheet Odds ratios: each comparison with its limits, its point and its meaning."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from xl_logit.stats.distributions import critical_z
-from xl_logit.workbooks.kit import (
-    Between,
-    Book,
-    Column,
-    Formula,
-    Page,
-    Styled,
-    Table,
-    sentence,
-    styles,
-)
+from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, Table, styles
 from xl_logit.workbooks.kit.fitting import height_of, line_count
-from xl_logit.workbooks.labels import short, width_for
+from xl_logit.workbooks.labels import width_for
 from xl_logit.workbooks.odds_ratios import forest
 from xl_logit.workbooks.odds_ratios.effect import UNUSED, Effect, step_of
 from xl_logit.workbooks.odds_ratios.wording import finding
 from xl_logit.workbooks.prediction import scales
 from xl_logit.workbooks.prediction.model_cells import FEWEST_ROWS, ModelCells
+from xl_logit.workbooks.sentences import live
 
 _WIDTHS = (27, 10.5, 10, 10, 10, 11, 11, 11, 11, 10, 10, 36)
 _FOREST_COLUMNS = _WORDS_COLUMNS = 3
@@ -34,30 +26,39 @@ _RATIO = styles.RATIO.but(shrink=True)
 _CHANGE = styles.CHANGE.but(shrink=True)
 
 
-def start_odds_ratios(book: Book, model: ModelCells, confidence: float) -> tuple[Page, Page]:
-    """The sheet down to its table, and its workings."""
+@dataclass(frozen=True)
+class Confidence:
+    level: Formula
+    z: Formula
+    """How many standard errors either side that is."""
+
+
+def write_confidence(page: Page, level: float, note: str) -> Formula:
+    style, rule = styles.PERCENT.but(align="left"), Between(0.5, 0.9999)
+    page.field("Confidence level", level, style, name="confidence", rule=rule, note=note)
+    return Formula("confidence", level)
+
+
+def start_odds_ratios(
+    book: Book, model: ModelCells, confidence: float
+) -> tuple[Page, Page, Confidence]:
+    """The sheet down to its table, its workings, and the cells of its confidence level."""
     page = book.page("Odds ratios", (width_for(model.equation.inputs, 20, 38), *_WIDTHS))
-    intro = sentence(
-        "How the odds of ",
-        Formula("model_event", short(model.event)),
-        " differ with each predictor. Above 1 they are higher, below 1 lower. "
-        "Odds are not probabilities, and an association is not a cause.",
+    intro = live(
+        "How the odds of {event} differ with each predictor. Above 1 they are higher, below 1 "
+        "lower. Odds are not probabilities, and an association is not a cause.",
+        event=model.event,
     )
-    page.title(
-        "Odds ratios", Formula(f'IF(model_problem="",{intro.text},model_problem)', intro.value)
-    )
-    page.field(
-        "Confidence level",
-        confidence,
-        styles.PERCENT.but(align="left"),
-        name="confidence",
-        rule=Between(0.5, 0.9999),
-        note="Change it, or a yellow step below, and the limits, the plot and the words follow.",
+    page.title("Odds ratios", model.if_sound(intro))
+    note = "Change it, or a yellow step below, and the limits, the plot and the words follow."
+    level, z = (
+        write_confidence(page, confidence, note),
+        Formula("confidence_z", critical_z(confidence)),
     )
     workings = Page(book.sheet("Contrasts", hidden=True))
-    critical = Formula("NORMSINV(0.5+confidence/2)", critical_z(confidence))
-    workings.field("Standard errors either side", critical, name="confidence_z", label_span=2)
-    return page, workings
+    critical = Formula(f"NORMSINV(0.5+{level.text}/2)", z.value)
+    workings.field("Standard errors either side", critical, name=z.text, label_span=2)
+    return page, workings, Confidence(level, z)
 
 
 def write_effects(
@@ -65,11 +66,11 @@ def write_effects(
     workings: Page,
     model: ModelCells,
     effects: Sequence[Effect],
-    confidence: float,
+    z: Formula,
     typed: Mapping[int, float],
 ) -> None:
     effects = [*effects, *[UNUSED] * (FEWEST_ROWS - len(effects))]
-    worked = _work_out(workings, effects, critical_z(confidence), typed)
+    worked = _work_out(workings, effects, z, typed)
     header = page.row
     ratios = [
         [_ratio(worked, key, row) for row in range(len(effects))] for key in ("log", "low", "high")
@@ -87,23 +88,15 @@ def write_effects(
     ]
     words = [_words(model, *row) for row in zip(effects, *ratios, strict=True)]
     steps = [_step_cell(model, effect, typed.get(row)) for row, effect in enumerate(effects)]
+    predictors = [effect.predictor for effect in effects]
+    comparisons = [effect.comparison for effect in effects]
     left, plot, right = page.split(
         page.columns - _FOREST_COLUMNS - _WORDS_COLUMNS, _FOREST_COLUMNS, _WORDS_COLUMNS
     )
     table = left.table(
         [
-            Column(
-                "Predictor",
-                [effect.predictor for effect in effects],
-                styles.STRONG,
-                name="effect_predictors",
-            ),
-            Column(
-                "Comparison",
-                [effect.comparison for effect in effects],
-                _COMPARISON,
-                name="effect_comparisons",
-            ),
+            Column("Predictor", predictors, styles.STRONG, name="effect_predictors"),
+            Column("Comparison", comparisons, _COMPARISON, name="effect_comparisons"),
             Column("Step", steps, name="effect_typed_steps"),
             Column("Odds\nratio", ratios[0], _RATIO.but(bold=True), name="effect_ratios"),
             Column("Lower\nlimit", limits[0], _RATIO, name="effect_lows"),
@@ -128,13 +121,13 @@ def write_effects(
 
 
 def _work_out(
-    workings: Page, effects: Sequence[Effect], z: float, typed: Mapping[int, float]
+    workings: Page, effects: Sequence[Effect], z: Formula, typed: Mapping[int, float]
 ) -> Table:
     def limit(effect: Effect, side: int) -> Formula:
         if effect.fixed_limits:
             return effect.fixed_limits[side]
-        value = effect.log_ratio.value + (2 * side - 1) * z * effect.std_error.value
-        return Formula(f"[@log]{'-+'[side]}confidence_z*[@error]", value)
+        value = effect.log_ratio.value + (2 * side - 1) * z.value * effect.std_error.value
+        return Formula(f"[@log]{'-+'[side]}{z.text}*[@error]", value)
 
     chosen = "INDEX(effect_typed_steps,[@row])"
     steps = Formula(
@@ -169,14 +162,12 @@ def _words(model: ModelCells, effect: Effect, ratio: Formula, low: Formula, high
     if effect.fixed_words:
         return Styled(effect.fixed_words, _WORDS.as_fixed())
     in_use = bool(effect.predictor.value)
-    own = [
+    ratio, low, high = [
         Formula(f"[@effect_{key}]", cell.value if in_use else 1.0)
         for key, cell in (("ratios", ratio), ("lows", low), ("highs", high))
     ]
     who = Formula("INDEX(effect_subjects,ROW()-ROW(effect_header))", effect.subject.value)
-    said = finding(
-        who, Formula("model_event", short(model.event)), own[0], (own[1], own[2]), effect.adjusted
-    )
+    said = finding(who, model.event, ratio, low, high, effect.adjusted)
     return Formula(f'IF([@effect_predictors]="","",{said.text})', said.value if in_use else "")
 
 

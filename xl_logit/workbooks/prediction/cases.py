@@ -16,7 +16,7 @@ from xl_logit.reading.numbers import parse_number
 from xl_logit.terms.equation import Equation
 from xl_logit.terms.inputs import UNSEEN, Input
 from xl_logit.workbooks.kit import Column, Formula, literal
-from xl_logit.workbooks.labels import short, trimmed_text
+from xl_logit.workbooks.labels import is_one_of, short, trimmed_text
 from xl_logit.workbooks.prediction.equation import Sum, log_odds_sums
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 
@@ -52,11 +52,11 @@ def code_formula(model: ModelCells, slot: int, cell: str) -> str:
         if slot > len(model.predictors):
             return "0"
         column = model.predictors[slot - 1].column
-        read = _level_formula if column.levels else _number_formula
-        return read(model, slot, cell, column)
-    number, level = (
-        read(model, slot, cell, Input("")) for read in (_number_formula, _level_formula)
-    )
+        if column.levels:
+            return _level_formula(model, slot, cell, column)
+        return _number_formula(slot, cell, column)
+    number = _number_formula(slot, cell, Input(""))
+    level = _level_formula(model, slot, cell, Input(""))
     return f"IF({slot}>predictor_count,0,IF(INDEX(predictor_levels,{slot})=0,{number},{level}))"
 
 
@@ -69,10 +69,9 @@ def number_in(text: str) -> str:
     return f'VALUE(SUBSTITUTE(SUBSTITUTE({text}&"E0","%E0","E-2"),"$",""))'
 
 
-def _number_formula(_: ModelCells, slot: int, cell: str, column: Input) -> str:
+def _number_formula(slot: int, cell: str, column: Input) -> str:
     text = trimmed_text(cell)
-    words = "|".join(["", "", *sorted(_blank_words(column)), ""])
-    missing = f'OR(ISNA({cell}),ISNUMBER(FIND("|"&LOWER({text})&"|","{words}")))'
+    missing = f"OR(ISNA({cell}),{is_one_of(text, ['', *sorted(_blank_words(column))])})"
     blank = _fault(slot, MISSING) if column.fill is None else '""'
     spelt = f"IFERROR({number_in(text)},{_fault(slot, NOT_A_NUMBER)})"
     return f"IF(ISNUMBER({cell}),{cell},IF({missing},{blank},{spelt}))"
@@ -98,7 +97,6 @@ class CaseColumns:
     """Columns of workings that end in those with the keys `problem` and `log_odds`."""
 
     columns: list[Column]
-    problems: list[str]
     log_odds: Floats
 
 
@@ -138,7 +136,7 @@ def score_codes(
     first_fault = f'LEFT([@faults],FIND("{_END}",[@faults]&"{_END}")-1)'
     columns = [
         *map(column, keys, formulas, by_slot),
-        column("faults", "model_problem&" + "&".join(f"T({cell})" for cell in cells), faults),
+        column("faults", "&".join([model.problem.text, *map("T({})".format, cells)]), faults),
         *pieces,
         column("log_odds", total, log_odds),
         column(
@@ -147,7 +145,7 @@ def score_codes(
             problems,
         ),
     ]
-    return CaseColumns(columns, problems, np.where(used, log_odds, np.nan))
+    return CaseColumns(columns, np.where(used, log_odds, np.nan))
 
 
 def log_odds_of(
@@ -161,8 +159,8 @@ def log_odds_of(
 
 def decision(model: ModelCells, probability: str, values: Any, otherwise: Formula) -> Formula:
     """A probability equal to the threshold counts as an event."""
-    chosen = np.where(values >= model.threshold, short(model.event), short(model.non_event))
-    text = f"IF({probability}>=threshold,model_event,model_non_event)"
+    chosen = np.where(values >= model.threshold.value, model.event.value, model.non_event.value)
+    text = f"IF({probability}>={model.threshold.text},{model.event.text},{model.non_event.text})"
     return Formula(
         f"IF(ISNUMBER({probability}),{text},{otherwise.text})",
         np.where(np.isnan(values), otherwise.value, chosen).tolist(),

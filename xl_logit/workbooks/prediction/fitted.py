@@ -9,20 +9,18 @@ from xl_logit.model.findings import Findings
 from xl_logit.wording import listing
 from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.prediction.cases import fixed_sums
-from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
+from xl_logit.workbooks.prediction.model_cells import CodedModel, CodedPredictor
 
 
-def model_cells(findings: Findings, threshold: float) -> ModelCells:
+def coded_model(findings: Findings) -> CodedModel:
     outcome, equation = findings.outcome, findings.equation
     other = outcome.non_event if outcome.counted else f"{outcome.column} = {outcome.non_event}"
     partial_parts = [short(p.name) for p in equation.encoding.transforms if not p.always_defined]
-    model = ModelCells(
+    model = CodedModel(
         equation,
         [_predictor(findings, name) for name in equation.inputs],
-        outcome.description,
-        other,
+        (outcome.description, other),
         partial(fixed_sums, equation),
-        threshold,
     )
     if partial_parts:
         return replace(

@@ -18,8 +18,8 @@ from xl_logit.workbooks.kit import (
     sentence,
     styles,
 )
-from xl_logit.workbooks.labels import plain_text
 from xl_logit.workbooks.prediction import scales
+from xl_logit.workbooks.sentences import NOTHING, plain_text
 
 CHART_ROWS = 13
 NOT_REACHED = "not in range"
@@ -126,7 +126,7 @@ def _line_row(x: Area, line: Line, first: Line, straight: Formula) -> list[Formu
         return Formula(f'IF({line.label}="","",{formula.text})', formula.value if label else "")
 
     def if_straight(formula: Formula, otherwise: Formula | None = None) -> Formula:
-        other = otherwise or Formula(f'"{scales.UNDEFINED}"', scales.UNDEFINED)
+        other = otherwise or sentence(NOTHING)
         value = formula.value if straight.value else other.value
         return in_use(Formula(f"IF({straight.text},{formula.text},{other.text})", value))
 
@@ -137,7 +137,7 @@ def _line_row(x: Area, line: Line, first: Line, straight: Formula) -> list[Formu
         for at, own in enumerate(line.log_odds.values[:2])
     ]
     return [
-        in_use(Formula('"▬"', "▬")),
+        in_use(sentence("▬")),
         Formula(f'{line.label}&""', label),
         if_straight(Formula(f"EXP({rise.text})", np.exp(rise.value))),
         if_straight(Formula(f"EXP({rise.text})-1", np.expm1(rise.value))),

@@ -7,7 +7,7 @@ the position of its level counted from 1.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,10 @@ from xl_logit.reading.cells import label_of
 from xl_logit.reading.numbers import parse_number
 from xl_logit.terms.equation import Equation
 from xl_logit.terms.inputs import Input
-from xl_logit.workbooks.kit import Area, Book, Column, Formula, Page
+from xl_logit.workbooks.kit import Area, Book, Column, Formula, Page, either
 from xl_logit.workbooks.labels import short, short_text, trimmed
 from xl_logit.workbooks.prediction.equation import Sum
+from xl_logit.workbooks.sentences import Words
 
 STATED_VALUES = 3
 FEWEST_ROWS = 2
@@ -71,20 +72,16 @@ class Levels:
 
 
 @dataclass(frozen=True)
-class ModelCells:
+class CodedModel:
     equation: Equation
     predictors: Sequence[CodedPredictor]
-    event: str
-    """The outcome in words, such as "Churn = Yes"."""
-    non_event: str
+    outcomes: tuple[str, str]
+    """The event and the non-event in words, such as "Churn = Yes"."""
     log_odds_sums: Callable[[Sequence[str]], Sequence[Sum]]
     """From the addresses of a case's codes, formulas that add up to its log-odds."""
-    threshold: float
     undefined: str = "A value is too large"
     """Why a case whose values are all readable can still have no log-odds."""
     live: Live | None = None
-    levels: list[Levels] = field(default_factory=list)
-    """For each predictor. `write_lookup` fills it."""
 
     @property
     def slots(self) -> int:
@@ -104,20 +101,40 @@ class ModelCells:
         return np.where(np.isfinite(log_odds), log_odds, np.nan)
 
 
-def write_lookup(book: Book, model: ModelCells) -> None:
+@dataclass(frozen=True, kw_only=True)
+class ModelCells(CodedModel):
+    """A model with its cells on Lookup, and the cell of the threshold that decides a case."""
+
+    problem: Formula
+    """Empty text unless the model cannot be used."""
+    event: Formula
+    non_event: Formula
+    threshold: Formula
+    levels: Sequence[Levels]
+    """For each predictor."""
+
+    def label(self, slot: str, item: CodedPredictor | None) -> Formula:
+        """The name of the predictor at `slot`, which in Python is `item`."""
+        return Formula(f"INDEX(predictor_labels,{slot})", short(item.column.name) if item else "")
+
+    def if_sound(self, words: Words, otherwise: Words | None = None) -> Formula:
+        """The words, unless there is a problem to show in their place."""
+        return either(f'{self.problem.text}=""', True, words, otherwise or self.problem)
+
+
+def write_lookup(book: Book, model: CodedModel, threshold: Formula) -> ModelCells:
     page = Page(book.sheet("Lookup", hidden=True))
 
     def cell(name: str, value: Any) -> Any:
         return Formula(model.live.facts[name], value) if model.live else value
 
-    facts = {
-        "model_problem": "",
-        "predictor_count": len(model.predictors),
-        "model_event": short(model.event),
-        "model_non_event": short(model.non_event),
-    }
-    for name, value in facts.items():
+    def fact(name: str, value: Any) -> Formula:
         page.field(name, cell(name, value), name=name, label_span=2)
+        return Formula(name, value)
+
+    problem = fact("model_problem", "")
+    fact("predictor_count", len(model.predictors))
+    event, non_event = map(fact, ("model_event", "model_non_event"), map(short, model.outcomes))
     columns = [Column("slot", np.arange(1, model.slots + 1), key="slot", name="predictor_slots")]
     for name, values in _predictor_facts(model).items():
         columns.append(Column(name, cell(name, tuple(values)), name=name))
@@ -126,10 +143,18 @@ def write_lookup(book: Book, model: ModelCells) -> None:
     table = page.table([*columns, Column("predictor_labels", shown, name="predictor_labels")])
     stated = table["predictor_stated_1"].through(table[f"predictor_stated_{STATED_VALUES}"])
     book.define("predictor_stated", stated)
-    _write_levels(page, model)
+    levels = _write_levels(page, model)
+    return ModelCells(
+        **vars(model),
+        problem=problem,
+        event=event,
+        non_event=non_event,
+        threshold=threshold,
+        levels=levels,
+    )
 
 
-def _predictor_facts(model: ModelCells) -> dict[str, list[Any]]:
+def _predictor_facts(model: CodedModel) -> dict[str, list[Any]]:
     items = model.predictors
     numbers: dict[str, Sequence[float]] = {
         "predictor_levels": [len(item.column.levels) for item in items],
@@ -150,7 +175,7 @@ def _predictor_facts(model: ModelCells) -> dict[str, list[Any]]:
     }
 
 
-def _write_levels(page: Page, model: ModelCells) -> None:
+def _write_levels(page: Page, model: CodedModel) -> list[Levels]:
     inputs = model.padded([item.column for item in model.predictors], Input(""))
     live = model.live
     rows = (
@@ -172,9 +197,8 @@ def _write_levels(page: Page, model: ModelCells) -> None:
     page.sheet.book.define(
         "level_labels", page.sheet.area(first.top, first.left, rows, len(inputs))
     )
-    for slot in range(1, len(inputs) + 1):
-        own = table[f"labels_{slot}"]
-        model.levels.append(Levels(table["level"][: len(own)], own, table[f"values_{slot}"]))
+    written = ((table[f"labels_{at}"], table[f"values_{at}"]) for at in range(1, len(inputs) + 1))
+    return [Levels(table["level"][: len(own)], own, stored) for own, stored in written]
 
 
 def _as_stored(column: Input, level: str) -> str | float | bool:

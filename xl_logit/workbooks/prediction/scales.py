@@ -8,8 +8,9 @@ from scipy.special import expit
 from xl_logit.arrays import Floats
 from xl_logit.model.sweep import Scale
 from xl_logit.workbooks.kit import Area, Column, Formula, Page, Table, styles
+from xl_logit.workbooks.sentences import NOTHING
 
-UNDEFINED = "–"
+HEADING = "The three scales as {name} changes"
 LARGEST_LOG_ODDS = 350  # EXP overflows at 710, and two odds are divided
 ROUNDING_NOISE = 1e-9
 WIDTHS = (24, 10, 10, 8, 9.5, 10, 8, 12, 10, 8)
@@ -83,9 +84,9 @@ def _changes(key: str, values: Floats, zero: float) -> list[Column]:
     now, before, scale = f"[@{key}]", f"[@{key}-1]", Scale(values)
     both, quotient = f"COUNT({now},{before})=2", f"{now}/{before}"
     if zero:
-        quotient = f'IF(ABS({before})<={zero:G},"{UNDEFINED}",{quotient})'
+        quotient = f'IF(ABS({before})<={zero:G},"{NOTHING}",{quotient})'
     undefined = (np.abs(values[:-1]) <= zero) & ~np.isnan(values[1:])
-    ratios = np.where(undefined, UNDEFINED, scale.ratios[1:].astype(object))
+    ratios = np.where(undefined, NOTHING, scale.ratios[1:].astype(object))
     changes = {
         "Difference": (f"{now}-{before}", scale.differences[1:]),
         "Ratio": (quotient, ratios),

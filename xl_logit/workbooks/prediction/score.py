@@ -19,13 +19,13 @@ from xl_logit.workbooks.kit import (
     Page,
     Sheet,
     Table,
-    count_text,
-    sentence,
+    either,
     styles,
 )
-from xl_logit.workbooks.labels import short, trimmed, trimmed_text, width_for
+from xl_logit.workbooks.labels import trimmed, trimmed_text, width_for
 from xl_logit.workbooks.prediction import cases, scales
 from xl_logit.workbooks.prediction.model_cells import ModelCells
+from xl_logit.workbooks.sentences import live
 
 MOST_ROWS = 1_000
 SPARE_COLUMNS = 100
@@ -209,7 +209,8 @@ def _write_results(page: Page, model: ModelCells, scored: Table) -> Table:
         ],
         ruled=False,
     )
-    flagged = table.resolve("IF(ISNUMBER([@new_probabilities]),[@new_probabilities]>=threshold)")
+    chance = table.resolve("[@new_probabilities]")
+    flagged = f"IF(ISNUMBER({chance}),{chance}>={model.threshold.text})"
     page.sheet.highlight(table.body, table.resolve('[@new_notes]<>""'), styles.WARNING)
     page.sheet.highlight(table.body, flagged, styles.CALLOUT.but(bold=True, colour=styles.NAVY))
     return table
@@ -218,30 +219,20 @@ def _write_results(page: Page, model: ModelCells, scored: Table) -> Table:
 def _summary(model: ModelCells, places: Sequence[int], results: Table) -> Formula:
     """One or two sentences: what stops all scoring, or else the counts."""
     chances = np.asarray(results["new_probabilities"].values, float)
-    scored = int(np.isfinite(chances).sum())
-    flagged = int((chances >= model.threshold).sum())
+    flagged = f'SUMPRODUCT((new_probabilities<>"")*(new_probabilities>={model.threshold.text}))'
     faulty = sum(map(bool, results["new_notes"].values))
-    counts = sentence(
-        "Rows scored: ",
-        count_text("COUNT(new_probabilities)", scored),
-        ". At or above the threshold: ",
-        count_text('SUMPRODUCT((new_probabilities<>"")*(new_probabilities>=threshold))', flagged),
-        ". Not scored: ",
-        count_text('SUMPRODUCT(1*(new_notes<>""))', faulty),
-        ".",
+    counts = live(
+        "Rows scored: {scored:.0f}. At or above the threshold: {flagged:.0f}. "
+        "Not scored: {faulty:.0f}.{overflow}",
+        scored=Formula("COUNT(new_probabilities)", np.isfinite(chances).sum()),
+        flagged=Formula(flagged, (chances >= model.threshold.value).sum()),
+        faulty=Formula('SUMPRODUCT(1*(new_notes<>""))', faulty),
+        overflow=either("COUNTA(new_overflow)>0", False, _LEFT_OUT, ""),
     )
-    absent = short(model.predictors[places.index(0)].column.name) if not all(places) else ""
-    no_column = sentence(
-        "Nothing is scored, because no column has the header '",
-        Formula("INDEX(predictor_labels,MATCH(0,new_places,0))", absent),
-        "'.",
-    )
-    uncounted = "COUNTA(new_overflow)>0"
-    counted = f'{counts.text}&IF({uncounted},"{_LEFT_OUT}","")'
-    return Formula(
-        f'IF(model_problem<>"",model_problem,IF(MIN(new_places)=0,{no_column.text},{counted}))',
-        no_column.value if absent else counts.value,
-    )
+    absent = None if all(places) else model.predictors[places.index(0)]
+    name = model.label("MATCH(0,new_places,0)", absent)
+    no_column = live("Nothing is scored, because no column has the header '{name}'.", name=name)
+    return model.if_sound(either("MIN(new_places)=0", bool(absent), no_column, counts))
 
 
 def _set_up_view(sheet: Sheet, header_row: int, columns: int) -> None:

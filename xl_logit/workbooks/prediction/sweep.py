@@ -8,18 +8,17 @@ from typing import Any
 import numpy as np
 
 from xl_logit.reading.cells import key_of
-from xl_logit.workbooks.kit import Area, ArrayFormula, Column, Formula, Page, styles
-from xl_logit.workbooks.labels import plain_text, short, short_text, trimmed_text
+from xl_logit.workbooks.kit import Area, ArrayFormula, Column, Formula, Page, either, styles
+from xl_logit.workbooks.labels import short, short_text, trimmed_text
 from xl_logit.workbooks.prediction import cases
 from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.prediction.lines import NOT_REACHED, Line
 from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
-from xl_logit.workbooks.prediction.scales import UNDEFINED
+from xl_logit.workbooks.sentences import NOTHING, live, plain_text
 
 POINTS = 21
 MOST_LINES = len(styles.SERIES_COLOURS)
 HALVINGS = 24
-_ALONE = "This case"
 
 
 @dataclass(frozen=True)
@@ -217,11 +216,11 @@ def _line(
     table = curve.at(_copy(x))
 
     value = code_text(slot, str(group), grouper, code)
-    label = f"{short(grouper.column.name)} = {value.value}" if sweep.group_slot else _ALONE
-    named = f'IF(sweep_group_slot=0,"{_ALONE}",INDEX(predictor_labels,{slot})&" = "&{value.text})'
+    named = live("{name} = {value}", name=model.label(slot, grouper), value=value)
+    label = either("sweep_group_slot=0", not sweep.group_slot, "This case", named)
     whole = f"COUNT({table['log_odds']})={POINTS}"
     in_use = in_use and not np.isnan(table["log_odds"].values).any()
-    title = Formula(f'IF(AND({shown},{whole}),{named},"")', label if in_use else "")
+    title = either(f"AND({shown},{whole})", in_use, label, "")
     even_odds = _even_odds(curve, table) if any(item.curved for item in model.predictors) else None
     return Line(workings.field("Label", title), table["drawn"], even_odds)
 
@@ -247,6 +246,6 @@ def _even_odds(curve: _Curve, table: Any) -> Formula:
     root = curve.at(guesses)["x"][-1]
     found = root.values[0] if changes.any() else NOT_REACHED
     return Formula(
-        f'IF(sweep_levels>0,"{UNDEFINED}",IF(SUM({crossed})>0,{root},"{NOT_REACHED}"))',
-        UNDEFINED if sweep.predictor.column.levels else found,
+        f'IF(sweep_levels>0,"{NOTHING}",IF(SUM({crossed})>0,{root},"{NOT_REACHED}"))',
+        NOTHING if sweep.predictor.column.levels else found,
     )

@@ -14,7 +14,7 @@ from xl_logit.workbooks.kit import (
     Page,
     Styled,
     Table,
-    percent_text,
+    either,
     sentence,
     styles,
 )
@@ -24,6 +24,7 @@ from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.prediction.lines import draw_lines, write_line_table
 from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
 from xl_logit.workbooks.prediction.sweep import POINTS, SweepCells, SweepPlan, plan_sweep, run_sweep
+from xl_logit.workbooks.sentences import Words, live
 
 _ROWS_A_PAGE = 33
 _ONE_LINE = styles.TEXT.but(wrap=False, shrink=True)
@@ -69,7 +70,7 @@ def write_what_if(book: Book, model: ModelCells, choices: Choices) -> None:
     if left.row <= _ROWS_A_PAGE:
         right.resume(left, right)
         right.page_break()
-    _write_sweep_table(right, sweep, swept)
+    _write_sweep_table(right, model, sweep, swept)
 
 
 def _write_result(page: Page, workings: Page, model: ModelCells, codes: list[cases.Code]) -> None:
@@ -86,7 +87,7 @@ def _write_result(page: Page, workings: Page, model: ModelCells, codes: list[cas
         ("Odds", scales.odds("case_log_odds", log_odds), figure.but(format=styles.RATIO.format)),
         ("Log-odds", Formula(str(worked["log_odds"]), log_odds, ""), figure.but(format="0.000")),
     )
-    page.heading(sentence("Chance of ", Formula("model_event", short(model.event))))
+    page.heading(sentence("Chance of ", model.event))
     for label, formula, style in rows:
         name = "case_" + label.lower().replace("-", "_")
         page.sheet.put(page.row, page.left, label, styles.CALLOUT)
@@ -94,7 +95,7 @@ def _write_result(page: Page, workings: Page, model: ModelCells, codes: list[cas
         page.gap()
     message = _message(model, worked, codes)
     area = page.text(message, styles.NOTE.but(wrap=False, shrink=True), name="case_message")
-    page.sheet.highlight(area, f'LEFT({area.local},4)<>"The "', styles.WARNING)
+    page.sheet.highlight(area, 'OR(case_log_odds="",SUM(case_outside)>0)', styles.WARNING)
 
 
 def _outside(item: CodedPredictor, code: cases.Code) -> bool:
@@ -106,20 +107,12 @@ def _message(model: ModelCells, worked: Table, codes: list[cases.Code]) -> Formu
     beyond = [
         item for item, code in zip(model.predictors, codes, strict=True) if _outside(item, code)
     ]
-    name = short(beyond[0].column.name) if beyond else ""
-    warning = sentence(
-        "Take care: ",
-        Formula("INDEX(predictor_labels,MATCH(1,case_outside,0))", name),
-        " is outside the range of the data.",
-    )
-    usual = sentence(
-        "The decision uses the threshold of ", percent_text("threshold", model.threshold, 1), "."
-    )
-    problem = worked["problem"]
-    return Formula(
-        f'IF({problem}<>"",{problem},IF(SUM(case_outside)>0,{warning.text},{usual.text}))',
-        problem.values[0] or (warning if beyond else usual).value,
-    )
+    name = model.label("MATCH(1,case_outside,0)", beyond[0] if beyond else None)
+    warning = live("Take care: {name} is outside the range of the data.", name=name)
+    usual = live("The decision uses the threshold of {threshold:.1%}.", threshold=model.threshold)
+    advice = either("SUM(case_outside)>0", bool(beyond), warning, usual)
+    problem = Formula(str(worked["problem"]), worked["problem"].values[0])
+    return either(f'{problem.text}<>""', bool(problem.value), problem, advice)
 
 
 def _write_case(
@@ -127,10 +120,7 @@ def _write_case(
 ) -> None:
     slots = range(1, model.slots + 1)
     items: list[CodedPredictor | None] = model.padded(model.predictors, None)
-    labels = [
-        Formula(f'INDEX(predictor_labels,{slot})&""', short(item.column.name) if item else "")
-        for slot, item in zip(slots, items, strict=True)
-    ]
+    labels = [sentence(name, "") for name in map(model.label, map(str, slots), items)]
     inputs = [_input(model, slot, value) for slot, value in enumerate(model.padded(typed, None), 1)]
     typical = list(map(_typical, slots, items))
     table = page.table(
@@ -195,30 +185,22 @@ def _typical(slot: int, item: CodedPredictor | None) -> Formula:
 def _write_sweep_inputs(
     page: Page, model: ModelCells, choices: Choices, sweep: SweepPlan, lines: int
 ) -> None:
-    name = Formula("INDEX(predictor_labels,sweep_slot)", short(sweep.predictor.column.name))
-    heading = sentence("The three scales as ", name, " changes")
-    page.heading(Formula(f'IF(model_problem="",{heading.text},"The three scales")', heading.value))
+    heading = live(scales.HEADING, name=model.label("sweep_slot", sweep.predictor))
+    page.heading(model.if_sound(heading, "The three scales"))
     grouper = model.predictors[max(sweep.group_slot, 1) - 1]
     many = sweep.group_slot > 0 and len(grouper.groups) > lines
     too_many = f"AND(sweep_group_slot>0,INDEX(predictor_groups,MAX(1,sweep_group_slot))>{lines})"
-    first_few, usual = (
-        f"Its first {lines} groups are drawn.",
-        "Empty: the one it interacts with.",
-    )
-    rows: tuple[tuple[str, str, Any, Formula | str], ...] = (
-        (
-            "Predictor to change",
-            "sweep_predictor",
-            OneOf("predictor_names"),
-            "Empty: the first number.",
-        ),
+    first_few, usual = f"Its first {lines} groups are drawn.", "Empty: the one it interacts with."
+    names = OneOf("predictor_names")
+    rows: tuple[tuple[str, str, Any, Words], ...] = (
+        ("Predictor to change", "sweep_predictor", names, "Empty: the first number."),
         ("From", "sweep_from", Between(), "Empty: its lowest value."),
         ("In steps of", "sweep_step", Between(0), "Empty: steps that span the data."),
         (
             "A line for each group of",
             "sweep_groups",
-            OneOf("predictor_names"),
-            Formula(f'IF({too_many},"{first_few}","{usual}")', first_few if many else usual),
+            names,
+            either(too_many, many, first_few, usual),
         ),
     )
     for label, key, rule, note in rows:
@@ -227,7 +209,7 @@ def _write_sweep_inputs(
     page.gap()
 
 
-def _write_sweep_table(page: Page, sweep: SweepPlan, swept: SweepCells) -> None:
+def _write_sweep_table(page: Page, model: ModelCells, sweep: SweepPlan, swept: SweepCells) -> None:
     levels = sweep.predictor.column.levels
     points = np.arange(1, POINTS + 1)
     log_odds = np.where(points <= sweep.points, np.asarray(swept.log_odds.values, float), np.nan)
@@ -235,10 +217,11 @@ def _write_sweep_table(page: Page, sweep: SweepPlan, swept: SweepCells) -> None:
     for at, x in enumerate(sweep.values):
         cell = swept.x[at]
         label = f'{cell}&". "&' + short_text(f"INDEX(level_labels,{cell},sweep_slot)")
-        shown = f'IF(OR(model_problem<>"",{at}>=sweep_points),"",IF(sweep_levels>0,{label},{cell}))'
+        unused = f'OR({model.problem.text}<>"",{at}>=sweep_points)'
+        shown = f'IF({unused},"",IF(sweep_levels>0,{label},{cell}))'
         value = f"{x:.0f}. {short(str(sweep.predictor.value_of(x)))}" if levels else x
         values.append(Formula(shown, value if at < sweep.points else ""))
-    name = Formula("INDEX(predictor_labels,sweep_slot)", short(sweep.predictor.column.name))
+    name = model.label("sweep_slot", sweep.predictor)
     source = f"{swept.log_odds.sheet}!{swept.log_odds[0].local}"
     page.heading("This case, step by step")
     scales.write_scale_table(

@@ -19,7 +19,7 @@ from xl_logit.workbooks.evaluation.sheets import write_evaluation
 from xl_logit.workbooks.kit import Book
 from xl_logit.workbooks.labels import trimmed
 from xl_logit.workbooks.prediction.choices import Choices
-from xl_logit.workbooks.prediction.fitted import model_cells, most_telling
+from xl_logit.workbooks.prediction.fitted import coded_model, most_telling
 from xl_logit.workbooks.prediction.model_cells import write_lookup
 from xl_logit.workbooks.prediction.score import write_score
 from xl_logit.workbooks.prediction.what_if import write_what_if
@@ -63,17 +63,16 @@ def build_report(
     rows = report_rows(model)
     judged = _judged(model, rows)
     book = Book(f"Predicting {model.outcome.description}", order=TABS)
-    cells = model_cells(model, decision.threshold)
-    write_lookup(book, cells)
-    write_odds_ratios(book, cells, model, choices)
+    cells = write_lookup(book, coded_model(model), decision.cell)
+    confidence, coefficients = write_odds_ratios(book, cells, model, choices)
     opening = choices.sweep_predictor or most_telling(model)
     write_what_if(book, cells, replace(choices, sweep_predictor=opening))
     typical = [item.value_of(item.typical) for item in cells.predictors]
     write_score(book, cells, choices.new_rows or [list(model.predictors), typical])
-    categories = write_data(book, model.dataset, model.equation, rows, kept, decision.threshold)
-    write_evaluation(book, judged, decision, choices.confidence or model.confidence)
-    write_model(book, model, rows, categories)
-    write_summary(book, model, judged, decision)
+    data = write_data(book, model, rows, kept, coefficients, decision.cell)
+    evaluation = write_evaluation(book, judged, decision, confidence.level)
+    write_model(book, model, rows, data)
+    write_summary(book, model, judged, evaluation)
     book.sheet(SHEET, hidden=True).fill(1, 1, StoredModel.of(model).to_cells())
     return book
 

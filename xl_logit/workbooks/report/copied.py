@@ -1,7 +1,7 @@
 """A user's columns, copied into a workbook with a format and a width that suit them."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 
 from xl_logit.arrays import Array
 from xl_logit.reading.cells import is_number, label_of
-from xl_logit.workbooks.kit import Column, styles
+from xl_logit.workbooks.kit import Column, Page, Sheet, Table, styles
 from xl_logit.workbooks.kit.fitting import text_width
 
 LABEL = styles.PLAIN.but(align="left", indent=1)
@@ -71,3 +71,11 @@ def copied_column(header: str, cells: Iterable[Any]) -> Column:
 def _serial(date: dt.date) -> float:
     time = date.time() if isinstance(date, dt.datetime) else dt.time()
     return (dt.datetime.combine(date, time) - _DAY_ZERO) / dt.timedelta(days=1)
+
+
+def write_listing(sheet: Sheet, columns: Sequence[Column], frozen_columns: int = 0) -> Table:
+    """A table that fills a sheet, under a header that filters it and stays in view."""
+    table = Page(sheet).table(columns, ruled=False)
+    sheet.freeze(1, frozen_columns)
+    sheet.worksheet.auto_filter.ref = sheet.area(1, 1).through(table.body).local
+    return table

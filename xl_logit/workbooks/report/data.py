@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 
 from xl_logit.arrays import Array
-from xl_logit.data.dataset import Dataset
-from xl_logit.terms.equation import Equation
-from xl_logit.workbooks.kit import Area, Book, Column, OneOf, Page, Table
+from xl_logit.model.findings import Findings
+from xl_logit.workbooks.kit import Area, Book, Column, Formula, OneOf, Page, Sheet, Table
 from xl_logit.workbooks.labels import trimmed
 from xl_logit.workbooks.report.copied import (
     LABEL,
     copied_column,
     fitted_width,
     number_column,
+    write_listing,
 )
-from xl_logit.workbooks.report.row_formulas import calculated_columns
-from xl_logit.workbooks.report.rows import Category, ReportRows
+from xl_logit.workbooks.report.row_formulas import calculated_columns, name_coefficients
+from xl_logit.workbooks.report.rows import Category, DataCells, ReportRows
 
 _PRINTED_ROWS = 25
 _PAGE_WIDTH = 190  # any wider, and a page shrinks past reading
@@ -28,21 +28,21 @@ _PAGE_WIDTH = 190  # any wider, and a page shrinks past reading
 
 def write_data(
     book: Book,
-    dataset: Dataset,
-    equation: Equation,
+    model: Findings,
     rows: ReportRows,
     keep: Sequence[str],
-    threshold: float,
-) -> list[Category]:
-    """Returns the outcome's column, then those of the predictors that are categories."""
-    table, outcome = dataset.table, dataset.outcome
+    coefficients: Area,
+    threshold: Formula,
+) -> DataCells:
+    table, outcome, equation = model.dataset.table, model.outcome, model.equation
     keys = {name: f"input_{place}" for place, name in enumerate(equation.inputs)}
     labelled = {"outcome": ((outcome.non_event, outcome.event), rows.actual.astype(np.int8))} | {
         keys[name]: (column.levels, rows.values[name])
         for name, column in equation.inputs.items()
         if column.levels
     }
-    lists = _write_levels(book, {key: levels for key, (levels, _) in labelled.items()})
+    hidden = Page(book.sheet("Levels", hidden=True))
+    lists = _write_levels(hidden, {key: levels for key, (levels, _) in labelled.items()})
 
     def column(name: str, key: str) -> Column:
         if key in labelled:
@@ -52,6 +52,7 @@ def write_data(
     kept = (
         name for name in keep if name not in keys and (outcome.counted or name != outcome.column)
     )
+    names = name_coefficients(book, equation, coefficients)
     columns = [
         replace(number_column("Source row", table.row_numbers[rows.positions]), name="data_rows"),
         *(
@@ -63,21 +64,22 @@ def write_data(
         *(column(name, key) for name, key in keys.items()),
         column(outcome.column, "outcome"),
         *_counting_columns(rows),
-        *calculated_columns(book, equation, rows, keys, lists, threshold),
+        *calculated_columns(equation, names, rows, keys, lists, threshold),
     ]
     sheet = book.sheet("Data")
-    written = Page(sheet).table(columns, ruled=False)
-    _set_up_view(book, written)
+    written = write_listing(sheet, columns, frozen_columns=1)
+    _set_up_view(sheet, written.body)
     for key in labelled:
         sheet.validate(written[key], OneOf(lists[key]))
-    return [Category(written[key], lists[key], codes) for key, (_, codes) in labelled.items()]
+    found = [Category(written[key], lists[key], codes) for key, (_, codes) in labelled.items()]
+    return DataCells(found, Page(hidden.sheet, left=lists.body.right + 2))
 
 
-def _write_levels(book: Book, levels: dict[str, Sequence[str]]) -> Table:
+def _write_levels(page: Page, levels: dict[str, Sequence[str]]) -> Table:
     columns = [Column(key, tuple(map(_stored, labels)), key=key) for key, labels in levels.items()]
-    table = Page(book.sheet("Levels", hidden=True)).table(columns, ruled=False)
-    book.define("non_event_label", table["outcome"][0])
-    book.define("event_label", table["outcome"][1])
+    table = page.table(columns, ruled=False)
+    page.sheet.book.define("non_event_label", table["outcome"][0])
+    page.sheet.book.define("event_label", table["outcome"][1])
     return table
 
 
@@ -100,17 +102,12 @@ def _counting_columns(rows: ReportRows) -> list[Column]:
     return columns
 
 
-def _set_up_view(book: Book, table: Table) -> None:
-    sheet, body = book.sheets["Data"], table.body
-    sheet.freeze(1, 1)
+def _set_up_view(sheet: Sheet, body: Area) -> None:
     sheet.make_room(1, 24)
-    sheet.worksheet.auto_filter.ref = sheet.area(1, 1, len(body) + 1, body.right).local
     sheet.worksheet.page_setup.fitToWidth = math.ceil(sheet.width_of(1, body.right) / _PAGE_WIDTH)
     sheet.worksheet.page_setup.fitToHeight = 1
     sheet.worksheet.print_title_cols = "A:A"
     # Printing the whole workbook must not run to thousands of pages.
-    sheet.worksheet.print_area = sheet.area(
-        1, 1, min(len(body), _PRINTED_ROWS) + 1, body.right
-    ).local
+    sheet.worksheet.print_area = sheet.area(1, 1).through(body[:_PRINTED_ROWS]).local
     if len(body) > _PRINTED_ROWS and (footer := sheet.worksheet.oddFooter) is not None:
         footer.left.text = f"Data: the first {_PRINTED_ROWS} rows"

@@ -1,15 +1,18 @@
 """A live check that the rows and coefficients in a report are still those of the fit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from xl_logit.workbooks.kit import ArrayFormula, Column, Formula, Page, Styled, either, styles
-from xl_logit.workbooks.report.rows import Category, ReportRows
+from xl_logit.workbooks.report.rows import DataCells, ReportRows
 
-NOTICE = Formula(
-    'IF(fit_is_current,"","The data or the coefficients have been edited, so some figures are '
-    'out of date. Refit: run xl-logit report again.")',
-    "",
+_IS_CURRENT = "fit_is_current"
+_EDITED = (
+    "The data or the coefficients have been edited, so some figures are out of date. "
+    "Refit: run xl-logit report again."
 )
+NOTICE = either(_IS_CURRENT, True, "", _EDITED)
 _TOLERANCE = 1e-10
 _ROW_LIKELIHOOD = "actual*log_odds-(log_odds+ABS(log_odds))/2-LN(1+EXP(-ABS(log_odds)))"
 
@@ -17,15 +20,13 @@ _ROW_LIKELIHOOD = "actual*log_odds-(log_odds+ABS(log_odds))/2-LN(1+EXP(-ABS(log_
 def write_verdict(page: Page) -> None:
     fine = "The coefficients still fit the data: nothing has been edited since the fit."
     stale = "Something has been edited. Correct the source file, then run xl-logit report again."
-    verdict = page.text(either("fit_is_current", True, fine, stale), styles.CALLOUT)
-    page.sheet.highlight(verdict, f'{verdict.local}<>"{fine}"', styles.WARNING.but(bold=True))
+    verdict = page.text(either(_IS_CURRENT, True, fine, stale), styles.CALLOUT)
+    page.sheet.highlight(verdict, f"NOT({_IS_CURRENT})", styles.WARNING.but(bold=True))
 
 
-def write_fit_check(
-    page: Page, rows: ReportRows, categories: list[Category], label_span: int
-) -> None:
+def write_fit_check(page: Page, rows: ReportRows, data: DataCells, label_span: int) -> None:
     page.heading("Has anything been edited?")
-    checks = _checks(rows, categories, page)
+    checks = _checks(rows, data)
     looks = [styles.COUNT if check.value >= 0 else styles.DECIMAL_3 for check in checks.values()]
     now = [
         Styled(check, look.but(shrink=True))
@@ -45,21 +46,19 @@ def write_fit_check(
         ]
     )
     current = Formula(f'COUNTIF({table["same"]},"Yes")={len(checks)}', True)
-    page.sheet.book.sheets["Levels"].put(1, len(categories) + 2, current, name="fit_is_current")
+    data.workings.sheet.put(data.workings.row, data.workings.left, current, name=_IS_CURRENT)
 
 
-def _checks(rows: ReportRows, categories: list[Category], page: Page) -> dict[str, Formula]:
+def _checks(rows: ReportRows, data: DataCells) -> dict[str, Formula]:
     weights = np.ones(len(rows)) if rows.weights is None else rows.weights
     weight = "" if rows.weights is None else "weight,"
     likelihoods = weights * (rows.actual * rows.log_odds - np.logaddexp(0, rows.log_odds))
-    outcome = categories[0].cells
+    outcome = data.categories[0].cells
     letter = outcome.local.partition(":")[0].rstrip("0123456789")
     checks = {
-        "Rows on Data": Formula(f"COUNTA(Data!${letter}:${letter})-1", len(rows)),
+        "Rows on Data": Formula(f"COUNTA({outcome.sheet}!${letter}:${letter})-1", len(rows)),
         "Events": Formula(f"SUMPRODUCT({weight}actual)", weights @ rows.actual),
-        "Labels at their reference level (shows up a mistyped label)": _references(
-            page, categories
-        ),
+        "Labels at their reference level (shows up a mistyped label)": _references(data),
     }
     groups = (
         {"": ("", slice(None))}
@@ -75,14 +74,14 @@ def _checks(rows: ReportRows, categories: list[Category], page: Page) -> dict[st
     return checks
 
 
-def _references(page: Page, categories: list[Category]) -> Formula:
+def _references(data: DataCells) -> Formula:
     """A mistyped label scores as the reference level, so the likelihood alone could miss it."""
     counts = [
         ArrayFormula(
             f'SUM(1*EXACT({item.cells}&"",{item.levels[0]}&""))', np.count_nonzero(item.codes == 0)
         )
-        for item in categories
+        for item in data.categories
     ]
-    levels = Page(page.sheet.book.sheets["Levels"], row=2, left=len(categories) + 2)
+    levels = replace(data.workings, row=data.workings.row + 1)
     area = levels.table([Column("At the first level", counts, key="counts")])["counts"]
     return Formula(f"SUM({area})", sum(area.values))

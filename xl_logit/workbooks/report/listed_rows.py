@@ -10,7 +10,7 @@ from xl_logit.stats.ranking import Ranking, rank
 from xl_logit.stats.thresholds import cut_offs
 from xl_logit.workbooks.evaluation.bands import write_band_table, write_within_bands
 from xl_logit.workbooks.evaluation.judged_rows import LEFT_OUT, JudgedRows
-from xl_logit.workbooks.kit import Book, Formula, Page, Table
+from xl_logit.workbooks.kit import Formula, Page, Sheet
 from xl_logit.workbooks.report.band_edges import band_ends
 
 _ENGINE_NOISE = 1e-11  # a spreadsheet cannot be trusted to order probabilities this close
@@ -40,15 +40,14 @@ class ListedRows(JudgedRows):
         self.ranking = _merged(exact, apart)
         self._divides, self.coarse = band_ends(self.ranking, len(self.actual))
 
-    def write_bands(self, book: Book) -> Table:
+    def write_bands(self, sheet: Sheet, threshold: Formula) -> None:
         bands = _merged(self.ranking, self._divides)
         edges = cut_offs(self.ranking)[np.concatenate(([True], self._divides, [True]))][::-1]
         events = np.append([self.left_out(bands.total_events), 0], bands.events[::-1])
         others = np.append([self.left_out(bands.total_non_events), 0], bands.non_events[::-1])
         if self.coarse:
-            write_within_bands(Page(book.sheets["Ranking"], left=12), self.ranking, bands)
-        page = Page(book.sheets["Ranking"], left=5)
-        return write_band_table(page, self, edges, (events, others))
+            write_within_bands(Page(sheet, left=12), self.ranking, bands)
+        write_band_table(Page(sheet, left=5), self, edges, (events, others))
 
     @cached_property
     def _bits(self) -> int:

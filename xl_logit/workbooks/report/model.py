@@ -1,27 +1,28 @@
 """The sheet Model: the statistics of the fit, for the analyst who must defend it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
+from xl_logit.explain.figures import UNDEFINED, confidence_text
 from xl_logit.explain.quality import explain_validation
+from xl_logit.explain.statistics import AUC, BRIER, FIT, JUDGED_ON, R_SQUARED, by_label
 from xl_logit.model.findings import Findings
 from xl_logit.model.importance import EffectTest
-from xl_logit.stats.folds import FOLDS
-from xl_logit.workbooks.evaluation.judged_rows import UNDEFINED
+from xl_logit.model.performance import Performance
 from xl_logit.workbooks.kit import Book, Column, Page, Style, Styled, styles
 from xl_logit.workbooks.labels import short, width_for
 from xl_logit.workbooks.report.fit_check import write_fit_check, write_verdict
-from xl_logit.workbooks.report.rows import Category, ReportRows
+from xl_logit.workbooks.report.rows import DataCells, ReportRows
 
 MOST_INFLUENTIAL = 10
 _MOST_TESTS_ON_ONE_PAGE = 24
 _METHODS = {"ml": "Maximum likelihood", "firth": "Firth’s method"}
 
 
-def write_model(book: Book, model: Findings, rows: ReportRows, categories: list[Category]) -> None:
+def write_model(book: Book, model: Findings, rows: ReportRows, data: DataCells) -> None:
     names = width_for((item.effect.name for item in model.effect_tests), 44, 64)
     page = book.page("Model", [names, 19, 14, 16, 16, 20], landscape=False)
     page.title(
@@ -37,7 +38,7 @@ def write_model(book: Book, model: Findings, rows: ReportRows, categories: list[
     else:
         page.page_break()
     _write_influence(page, model)
-    write_fit_check(page, rows, categories, label_span=3)
+    write_fit_check(page, rows, data, label_span=3)
 
 
 def _fixed(style: Style) -> Style:
@@ -65,18 +66,11 @@ def _write_fit(page: Page, model: Findings) -> None:
         ("Its degrees of freedom", test.degrees_of_freedom, count),
         ("Its p-value", test.p_value, styles.P_VALUE),
     ]
-    measures: list[tuple[str, Any, Style]] = [
-        ("Log-likelihood", fit.log_likelihood, size),
-        ("Deviance", fit.deviance, size),
-        ("Deviance with no predictors", fit.null_deviance, size),
-        ("AIC", fit.aic, size),
-        ("BIC", fit.bic, size),
-        ("McFadden’s R²", fit.mcfadden, styles.DECIMAL_3),
-        ("Nagelkerke’s R²", fit.nagelkerke, styles.DECIMAL_3),
-        ("Tjur’s R²", model.tjur, styles.DECIMAL_3),
+    measures = [
+        (label, value, style)
+        for listed, style in ((FIT, size), (R_SQUARED, styles.DECIMAL_3))
+        for label, value in by_label(listed, model, "sheet").items()
     ]
-    if (grouped := model.grouped_deviance) is not None:
-        measures.insert(2, ("Grouped deviance", grouped, size))
     left, _, right = bands = page.split(2, 1, 3)
     for band, entries in [(left, sizes), (right, measures)]:
         labels = Column("", [entry[0] for entry in entries], styles.TEXT, span=band.columns - 1)
@@ -87,27 +81,20 @@ def _write_fit(page: Page, model: Findings) -> None:
 
 def _write_validation(page: Page, model: Findings) -> None:
     page.heading("How well it predicts")
-    judged = {
-        "The rows fitted, which flatter it": model.in_sample,
-        f"Cross-validated, {FOLDS} folds": model.cross_validated,
-        "The held-out rows": model.holdout,
-    }
-    found = {label: performance for label, performance in judged.items() if performance}
-    findings, limits = found.values(), f"{100 * model.confidence:g}% limit"
+    found = by_label(JUDGED_ON, model, "sheet")
+    limit = f"{confidence_text(model.confidence)} limit"
+
+    def column(header: str, read: Callable[[Performance], float], style: Style) -> Column:
+        return _column(header, map(read, found.values()), style)
+
     page.table(
         [
             Column("", list(found), styles.TEXT),
-            _column("AUC", (item.auc for item in findings), styles.DECIMAL_3),
-            _column(
-                f"Lower {limits}", (item.auc_interval.low for item in findings), styles.DECIMAL_3
-            ),
-            _column(
-                f"Upper {limits}", (item.auc_interval.high for item in findings), styles.DECIMAL_3
-            ),
-            _column("Brier score", (item.brier_score for item in findings), styles.DECIMAL_4),
-            _column(
-                "Accuracy at 0.5", (item.confusion().accuracy for item in findings), styles.PERCENT
-            ),
+            column(AUC.label, AUC.of, styles.DECIMAL_3),
+            column(f"Lower {limit}", lambda item: item.auc_interval.low, styles.DECIMAL_3),
+            column(f"Upper {limit}", lambda item: item.auc_interval.high, styles.DECIMAL_3),
+            column(BRIER.label, BRIER.of, styles.DECIMAL_4),
+            column("Accuracy at 0.5", lambda item: item.confusion().accuracy, styles.PERCENT),
         ]
     )
     if model.cross_validated is None:

@@ -4,10 +4,11 @@ import math
 
 from xl_logit.explain.figures import UNDEFINED
 from xl_logit.explain.scoring import PROBABILITY, added_columns, free_header, scoring_sentences
+from xl_logit.explain.statistics import AUC, BRIER, CALIBRATION, DECISIONS, by_label, matrix_rows
 from xl_logit.model.performance import Performance
 from xl_logit.model.scoring import Scoring
 from xl_logit.workbooks.kit import Book, Column, Page, styles
-from xl_logit.workbooks.report.copied import copied_column, fitted_width
+from xl_logit.workbooks.report.copied import copied_column, fitted_width, write_listing
 
 
 def build_scored(scoring: Scoring) -> Book:
@@ -35,55 +36,27 @@ def _write_rows(book: Book, scoring: Scoring) -> None:
             columns.append(Column(header, values, styles.PERCENT, width=fitted_width(header, [])))
         else:
             columns.append(copied_column(header, values.tolist()))
-    sheet = book.sheet("Scores")
-    body = Page(sheet).table(columns, ruled=False).body
-    sheet.freeze(1, 0)
-    sheet.worksheet.auto_filter.ref = sheet.area(1, 1, len(table) + 1, len(columns)).local
-    sheet.worksheet.print_title_rows = f"{body.top - 1}:{body.top - 1}"
+    write_listing(book.sheet("Scores"), columns)
 
 
 def _write_check(page: Page, scoring: Scoring, check: Performance) -> None:
     outcome, counts = scoring.model.outcome, check.confusion(scoring.threshold)
     page.heading("Decisions against what happened")
-    page.table(
-        [
-            Column(
-                "", [f"Predicted {outcome.non_event}", f"Predicted {outcome.event}"], styles.TEXT
-            ),
-            Column(
-                f"Actual {outcome.non_event}",
-                [counts.true_negatives, counts.false_positives],
-                styles.COUNT,
-            ),
-            Column(
-                f"Actual {outcome.event}",
-                [counts.false_negatives, counts.true_positives],
-                styles.COUNT,
-            ),
-        ]
-    )
+    rows = matrix_rows(counts, outcome.non_event, outcome.event)
+    columns = zip(zip(*rows, strict=True), (styles.TEXT, styles.COUNT, styles.COUNT), strict=True)
+    page.table([Column(header, cells, style) for (header, *cells), style in columns])
     page.heading("Measures")
-    for label, figure, style in (
-        ("AUC", check.auc, styles.DECIMAL_3),
-        ("Brier score", check.brier_score, styles.DECIMAL_3),
-        ("Accuracy", counts.accuracy, styles.PERCENT),
-        ("Guessing the larger class", counts.baseline, styles.PERCENT),
-        ("Sensitivity", counts.sensitivity, styles.PERCENT),
-        ("Specificity", counts.specificity, styles.PERCENT),
-        ("Precision", counts.precision, styles.PERCENT),
+    for listed, source, style in (
+        ((AUC, BRIER), check, styles.DECIMAL_3),
+        (DECISIONS, counts, styles.PERCENT),
     ):
-        page.field(label, UNDEFINED if math.isnan(figure) else figure, style)
+        for label, figure in by_label(listed, source, "summary").items():
+            page.field(label, UNDEFINED if math.isnan(figure) else figure, style)
     page.heading("Calibration")
     bins = check.calibration
-    page.table(
-        [
-            Column(
-                "Probabilities",
-                [f"{a:.1%} to {b:.1%}" for a, b in zip(bins.lowest, bins.highest, strict=True)],
-                styles.TEXT,
-            ),
-            Column("Cases", bins.cases, styles.COUNT),
-            Column("Predicted rate", bins.predicted_rate, styles.PERCENT),
-            Column("Observed rate", bins.observed_rate, styles.PERCENT),
-        ]
+    ranges = [f"{a:.1%} to {b:.1%}" for a, b in zip(bins.lowest, bins.highest, strict=True)]
+    shown = (
+        Column(label, values, styles.COUNT if values is bins.cases else styles.PERCENT)
+        for label, values in by_label(CALIBRATION, bins, "summary").items()
     )
+    page.table([Column("Probabilities", ranges, styles.TEXT), *shown])

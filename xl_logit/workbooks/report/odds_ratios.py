@@ -3,12 +3,12 @@
 from xl_logit.explain.figures import confidence_text
 from xl_logit.explain.odds import explain_crossing
 from xl_logit.model.findings import Findings
-from xl_logit.workbooks.kit import Book, Page, styles
+from xl_logit.workbooks.kit import Area, Book, Page, styles
 from xl_logit.workbooks.odds_ratios import forest
 from xl_logit.workbooks.odds_ratios.average_effects import write_average_effects
 from xl_logit.workbooks.odds_ratios.coefficients import write_coefficients
 from xl_logit.workbooks.odds_ratios.fitted_effects import fitted_effects, strongest_first
-from xl_logit.workbooks.odds_ratios.sheet import start_odds_ratios, write_effects
+from xl_logit.workbooks.odds_ratios.sheet import Confidence, start_odds_ratios, write_effects
 from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 from xl_logit.workbooks.report.fit_check import NOTICE
@@ -18,19 +18,22 @@ _MOST_CROSSINGS = 8
 _MOST_ROWS_WITH_AVERAGES, _MOST_ROWS_WITH_COEFFICIENTS = 10, 6
 
 
-def write_odds_ratios(book: Book, model: ModelCells, findings: Findings, choices: Choices) -> None:
-    confidence = choices.confidence or findings.confidence
-    page, workings = start_odds_ratios(book, model, confidence)
+def write_odds_ratios(
+    book: Book, model: ModelCells, findings: Findings, choices: Choices
+) -> tuple[Confidence, Area]:
+    """Returns the cells of the confidence level and of the coefficients."""
+    level = choices.confidence or findings.confidence
+    page, workings, confidence = start_odds_ratios(book, model, level)
     page.text(NOTICE, styles.STRONG.but(colour=styles.ORANGE))
     effects = fitted_effects(
         workings, findings, strongest_first(findings, findings.odds_ratios), choices.steps
     )
     if effects:
-        write_effects(page, workings, model, effects, confidence, choices.steps)
+        write_effects(page, workings, model, effects, confidence.z, choices.steps)
         _explain_table(page, findings)
     if len(effects) > _MOST_ROWS_WITH_AVERAGES:
         page.page_break()
-    write_average_effects(page, findings, confidence)
+    write_average_effects(page, findings, confidence.z)
     if len(effects) > _MOST_ROWS_WITH_COEFFICIENTS:
         page.page_break()
     page.heading("Coefficients")
@@ -38,8 +41,8 @@ def write_odds_ratios(book: Book, model: ModelCells, findings: Findings, choices
         "The terms of the equation, on the log-odds scale. Every probability in this workbook is "
         "worked out from them. Figures in italics come from Python, and no edit changes them."
     )
-    write_coefficients(
-        page, findings.estimates, confidence, fitted_confidence=findings.confidence, term_span=2
+    return confidence, write_coefficients(
+        page, findings.estimates, confidence.z, fitted_confidence=findings.confidence, term_span=2
     )
 
 

@@ -1,7 +1,7 @@
 """The formulas that end each row of Data: its outcome, log-odds, probability and class."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +12,7 @@ from xl_logit.workbooks.evaluation.judged_rows import PREDICTED
 from xl_logit.workbooks.kit import Area, Book, Column, Formula, Table, literal, styles
 from xl_logit.workbooks.labels import LONGEST_LABEL
 from xl_logit.workbooks.prediction.equation import log_odds_sums
-from xl_logit.workbooks.report.copied import (
-    FIGURE,
-    fitted_width,
-)
+from xl_logit.workbooks.report.copied import FIGURE, fitted_width
 from xl_logit.workbooks.report.rows import LOWEST_LOG_ODDS, ReportRows
 
 _CALCULATED = FIGURE.but(fill=styles.PALE_GREY)
@@ -23,12 +20,12 @@ _LONGEST_NAME = 40
 
 
 def calculated_columns(
-    book: Book,
     equation: Equation,
+    coefficients: Sequence[str],
     rows: ReportRows,
     keys: Mapping[str, str],
     lists: Table,
-    threshold: float,
+    threshold: Formula,
 ) -> list[Column]:
     """`keys` are those of the predictors' columns, on Data and in the `lists` of levels."""
 
@@ -41,7 +38,7 @@ def calculated_columns(
             header, Formula(text, values), style, width=fitted_width(header, []) + 1, **naming
         )
 
-    sums = log_odds_sums(equation, cell_of, _name_coefficients(book, equation).__getitem__)
+    sums = log_odds_sums(equation, cell_of, coefficients.__getitem__)
     parts = [
         column(
             f"Log-odds, part {at}",
@@ -56,7 +53,8 @@ def calculated_columns(
     safe = "[@log_odds]"
     if rows.log_odds.min() < LOWEST_LOG_ODDS:
         safe = f"MAX({safe},{LOWEST_LOG_ODDS})"
-    predicted = PREDICTED.format(probability="[@probability]")
+    predicted = PREDICTED.format(probability="[@probability]", threshold=threshold)
+    classes = flagged(rows.probability, threshold.value) * 1
     return [
         column(
             "Actual", "IF(EXACT([@outcome],event_label),1,0)", rows.actual * 1, "0", name="actual"
@@ -66,16 +64,13 @@ def calculated_columns(
         column(
             "Probability", f"1/(1+EXP(-{safe}))", rows.probability, "0.0000", name="probability"
         ),
-        column(
-            "Predicted", predicted, flagged(rows.probability, threshold) * 1, "0", name="predicted"
-        ),
+        column("Predicted", predicted, classes, "0", name="predicted"),
     ]
 
 
-def _name_coefficients(book: Book, equation: Equation) -> list[str]:
+def name_coefficients(book: Book, equation: Equation, cells: Area) -> list[str]:
     """Names such as b_tenure, so that a person can read a row's formula."""
-    cells, names = book.names["coefficients"], dict[str, str]()
-    assert isinstance(cells, Area)
+    names: dict[str, str] = {}
     for place, term in enumerate(equation.terms):
         words = re.findall("[A-Za-z0-9]+", term.name)
         name = "_".join(["b", *words])[:_LONGEST_NAME]

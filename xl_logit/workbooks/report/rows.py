@@ -9,7 +9,7 @@ from scipy.special import expit
 from xl_logit.arrays import Array, Flags, Floats, Ints
 from xl_logit.model.findings import Findings
 from xl_logit.terms.encoding import Values
-from xl_logit.workbooks.kit import Area
+from xl_logit.workbooks.kit import Area, Page
 
 LOWEST_LOG_ODDS = -700  # EXP overflows a little past 700
 
@@ -39,6 +39,14 @@ class Category:
     cells: Area
     levels: Area
     codes: Array
+
+
+@dataclass(frozen=True)
+class DataCells:
+    categories: list[Category]
+    """The outcome's column, then those of the predictors that are categories."""
+    workings: Page
+    """Free room on Levels."""
 
 
 def report_rows(model: Findings) -> ReportRows:

@@ -5,15 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from xl_logit.explain.drivers import Driver, drivers, explain_no_driver, overlap_notes
+from xl_logit.explain.drivers import Driver, explain_no_driver, overlap_notes, strongest_drivers
 from xl_logit.explain.notes import data_notes, overview
 from xl_logit.explain.quality import explain_validation
 from xl_logit.model.findings import Findings
-from xl_logit.stats.confusion import confusion_at
-from xl_logit.stats.roc import area_under_curve
-from xl_logit.stats.thresholds import recommended_threshold
-from xl_logit.workbooks.evaluation import advice
-from xl_logit.workbooks.evaluation.judged_rows import NOTHING, Decision, JudgedRows
+from xl_logit.workbooks.evaluation.advice import EvaluationCells, threshold_text
+from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
 from xl_logit.workbooks.evaluation.threshold import THRESHOLD
 from xl_logit.workbooks.kit import (
     Book,
@@ -21,16 +18,13 @@ from xl_logit.workbooks.kit import (
     Formula,
     Page,
     Style,
-    count_text,
     decimal_text,
-    either,
-    percent_text,
     sentence,
     styles,
 )
 from xl_logit.workbooks.labels import short, width_for
+from xl_logit.workbooks.sentences import live
 
-MOST_DRIVERS = 5
 MOST_DOTS = 5
 # Four tiles with gaps between them. The first is cut in three, for the tables underneath.
 _TILE_WIDTH, _GAP, _DOTS_WIDTH = 40, 1.5, 9
@@ -54,8 +48,8 @@ class _Tile:
     caption: Formula
 
 
-def write_summary(book: Book, model: Findings, rows: JudgedRows, decision: Decision) -> None:
-    strongest = [driver for driver in drivers(model) if driver.clear][:MOST_DRIVERS]
+def write_summary(book: Book, model: Findings, rows: JudgedRows, cells: EvaluationCells) -> None:
+    strongest = strongest_drivers(model)
     names = width_for(map(_name_of, strongest), 17, 30)
     first_tile = (names, _DOTS_WIDTH, _TILE_WIDTH - names - _DOTS_WIDTH)
     page = book.page("Summary", [*first_tile, *(_GAP, _TILE_WIDTH) * 3])
@@ -66,12 +60,12 @@ def write_summary(book: Book, model: Findings, rows: JudgedRows, decision: Decis
     for warning in (note.text for note in found if note.warning):
         page.text(warning, styles.WARNING)
         page.gap(6)
-    tiles = [*_quality(model, rows, decision), *_action(rows, decision)]
+    tiles = [*_quality(model, cells), *_action(rows, cells)]
     bands = page.split(*_TILE_BANDS)[::2]
     for band, tile in zip(bands, tiles, strict=True):
         _write_tile(band, tile)
     page.resume(*bands)
-    _write_decision(page, rows, decision)
+    _write_decision(page, rows, cells)
     _write_drivers(page, model, strongest)
     page.heading("Worth knowing")
     _write_notes(page, "Read with care", [*_doubts(model), *overlap_notes(model)])
@@ -89,64 +83,45 @@ def _write_tile(page: Page, tile: _Tile) -> None:
     page.text(tile.caption, _TILE.but(vertical="top", wrap=False, shrink=True))
 
 
-def _quality(model: Findings, rows: JudgedRows, decision: Decision) -> list[_Tile]:
+def _quality(model: Findings, cells: EvaluationCells) -> list[_Tile]:
     """On unseen rows where there are any: the holdout's, or else cross-validated."""
-    matrix = confusion_at(rows.ranking, decision.threshold)
-    auc = Formula("model_auc", area_under_curve(rows.ranking))
-    larger = percent_text("model_baseline", matrix.baseline, 1)
-    baseline = sentence("Always guessing the larger class gives ", larger)
+    auc, threshold = cells.auc, cells.threshold.value
+    baseline = live("Always guessing the larger class gives {share:.1%}", share=cells.baseline)
     fitted = f"{model.auc:.3f}" if model.holdout else decimal_text(auc.text, auc.value, 3)
     beside = sentence(fitted, " on the rows fitted. Guessing gives 0.5")
     if not model.holdout and (crossed := model.cross_validated):
-        accuracy = crossed.confusion(decision.threshold).accuracy
-        label = f"Accuracy at {decision.threshold:.4g}, cross-validated"
+        accuracy = crossed.confusion(threshold).accuracy
+        label = f"Accuracy at {threshold:.4g}, cross-validated"
         return [
             _Tile("How well it ranks: AUC, cross-validated", crossed.auc, styles.DECIMAL_3, beside),
             _Tile(label, accuracy, styles.PERCENT, baseline),
         ]
     where = "held-out rows" if model.holdout else "the rows fitted"
     caption = beside if model.holdout else sentence("Guessing gives 0.5")
-    live_accuracy = Formula("model_accuracy", matrix.accuracy)
     return [
         _Tile(f"How well it ranks: AUC on {where}", auc, styles.DECIMAL_3, caption),
-        _Tile(f"Accuracy on {where}", live_accuracy, styles.PERCENT, baseline),
+        _Tile(f"Accuracy on {where}", cells.accuracy, styles.PERCENT, baseline),
     ]
 
 
-def _action(rows: JudgedRows, decision: Decision) -> list[_Tile]:
-    matrix = confusion_at(rows.ranking, decision.threshold)
-    caught = Formula("model_sensitivity", matrix.sensitivity)
-    effort = sentence(
-        "By flagging ",
-        count_text("true_positives+false_positives", matrix.flagged),
-        " of ",
-        count_text("total_cases", matrix.total),
-        " cases" if rows.fitted_here else " held-out cases",
-    )
-    recommended = recommended_threshold(*decision.costs) if decision.costs else NOTHING
-    current = sentence(
-        either("cost_given", bool(decision.costs), "", "No costs typed yet. "),
-        "Your threshold is ",
-        advice.threshold_text("threshold", decision.threshold),
-    )
+def _action(rows: JudgedRows, cells: EvaluationCells) -> list[_Tile]:
+    which = "cases" if rows.fitted_here else "held-out cases"
+    effort = live("By flagging {flagged:.0f} of {cases:.0f} {which}", which=which, **vars(cells))
+    unpriced = cells.if_costed("", "No costs typed yet. ")
+    current = sentence(unpriced, "Your threshold is ", threshold_text(cells.threshold))
     return [
-        _Tile("Events caught at your threshold", caught, styles.WHOLE_PERCENT, effort),
-        _Tile(
-            "Threshold that your costs recommend",
-            Formula("recommended_threshold", recommended),
-            THRESHOLD,
-            current,
-        ),
+        _Tile("Events caught at your threshold", cells.sensitivity, styles.WHOLE_PERCENT, effort),
+        _Tile("Threshold that your costs recommend", cells.recommended, THRESHOLD, current),
     ]
 
 
-def _write_decision(page: Page, rows: JudgedRows, decision: Decision) -> None:
+def _write_decision(page: Page, rows: JudgedRows, cells: EvaluationCells) -> None:
     page.heading("The decision")
     invitation = "For a recommended threshold, type what each mistake costs on the sheet Threshold."
-    page.text(advice.on_costs(rows.ranking, decision, invitation), styles.CALLOUT, lines=2)
+    page.text(cells.if_costed(cells.cost_advice, invitation), styles.CALLOUT, lines=2)
     page.sheet.make_room(page.row, 22)
     where = "On the rows fitted, a" if rows.fitted_here else "On the held-out rows, a"
-    page.text(advice.at_threshold(rows.ranking, decision, where), styles.TEXT.but(indent=1))
+    page.text(cells.at_threshold(where), styles.TEXT.but(indent=1))
 
 
 def _write_drivers(page: Page, model: Findings, shown: list[Driver]) -> None:

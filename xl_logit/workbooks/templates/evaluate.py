@@ -6,19 +6,22 @@ from typing import BinaryIO
 import numpy as np
 
 from xl_logit.arrays import Flags, Floats
+from xl_logit.explain.figures import UNDEFINED
 from xl_logit.reading.sources import read_table
 from xl_logit.stats.confusion import Confusion
 from xl_logit.terms.equation import Equation
-from xl_logit.workbooks.evaluation.judged_rows import UNDEFINED, Decision
+from xl_logit.workbooks.evaluation.advice import on_accuracy
+from xl_logit.workbooks.evaluation.judged_rows import Decision
 from xl_logit.workbooks.evaluation.matrix import (
     COUNTS,
-    METRICS,
-    accuracy_sentence,
+    METRIC_LABELS,
     guarded,
+    metrics,
     write_matrix,
 )
 from xl_logit.workbooks.evaluation.sheets import write_evaluation
-from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, styles
+from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, either, styles
+from xl_logit.workbooks.odds_ratios.sheet import write_confidence
 from xl_logit.workbooks.templates.evaluate_rows import label_formulas, status_formula, write_rows
 from xl_logit.workbooks.templates.pasted_rows import PastedRows
 from xl_logit.workbooks.templates.tiers import MOST_ROWS
@@ -46,31 +49,24 @@ def build(
     actual: Flags, probability: Floats, decision: Decision, counts: Confusion = FRAUD
 ) -> Book:
     book = Book("Evaluate a model", order=_TABS)
-    rows = PastedRows(actual, probability, "Yes", "No", fitted_here=False)
-    _write_start(book, rows)
+    rows = PastedRows(actual, probability, "Yes", "No", write_rows(book), fitted_here=False)
+    confidence = _write_start(book, rows)
     _write_data(book, rows)
-    write_rows(book)
-    write_evaluation(book, rows, decision)
+    write_evaluation(book, rows, decision, confidence)
     _write_counts(book, counts)
     return book
 
 
-def _write_start(book: Book, rows: PastedRows) -> None:
+def _write_start(book: Book, rows: PastedRows) -> Formula:
+    """Returns the cell of the confidence level."""
     page = book.page("Start", [30, 22, 66])
     page.title("Evaluate a model")
     for instruction in _INSTRUCTIONS:
         page.text(instruction)
     page.heading("Your choices")
-    typed, share = styles.TEXT.but(format="@").as_input(), styles.PERCENT.but(align="left")
+    typed = styles.TEXT.but(format="@").as_input()
     page.field("Event", None, typed, name="event", note="Leave it empty for 1, TRUE or yes")
-    page.field(
-        "Confidence level",
-        0.95,
-        share,
-        name="confidence",
-        rule=Between(0.5, 0.9999),
-        note="For the limits of the AUC",
-    )
+    confidence = write_confidence(page, 0.95, "For the limits of the AUC")
     page.heading("What was read")
     status = page.field(
         "Status", status_formula(), styles.CALLOUT.but(bold=True), name="status", span=2
@@ -86,13 +82,9 @@ def _write_start(book: Book, rows: PastedRows) -> None:
     )
     page.field("Rows used", rows.figure("total_cases", rows.ranking.total), count, name="rows_used")
     dropped = rows.figure("scored_extent-total_cases", 0)
-    page.field(
-        "Rows dropped",
-        dropped,
-        count,
-        name="rows_dropped",
-        note="They lack an outcome or a probability",
-    )
+    why = "They lack an outcome or a probability"
+    page.field("Rows dropped", dropped, count, name="rows_dropped", note=why)
+    return confidence
 
 
 def _write_data(book: Book, rows: PastedRows) -> None:
@@ -126,24 +118,14 @@ def _write_counts(book: Book, counts: Confusion) -> None:
     names = [f"typed_{name}" for name in COUNTS]
     listed = ",".join(names)
     usable = f"AND(COUNT({listed})=4,MIN({listed})>=0,SUM({listed})>0)"
-    verdict = accuracy_sentence(counts, "typed_accuracy", "typed_baseline")
+    cells = (Formula(f"typed_{key}", getattr(counts, key)) for key in ("accuracy", "baseline"))
     page.gap(9)
-    page.text(
-        Formula(f'IF({usable},{verdict.text},"Type all four counts.")', verdict.value),
-        styles.CALLOUT,
-    )
+    page.text(either(usable, True, on_accuracy(*cells), "Type all four counts."), styles.CALLOUT)
     page.heading("Metrics")
     figures = [
         Styled(
-            Formula(
-                guarded(usable, metric.formula(names)), getattr(counts, metric.name), UNDEFINED
-            ),
-            metric.style,
-            f"typed_{metric.name}",
+            Formula(guarded(usable, text), getattr(counts, key), UNDEFINED), style, f"typed_{key}"
         )
-        for metric in METRICS
+        for key, text, style in metrics(names)
     ]
-    page.table(
-        [Column("", [metric.label for metric in METRICS], styles.TEXT), Column("", figures)],
-        header=False,
-    )
+    page.table([Column("", list(METRIC_LABELS), styles.TEXT), Column("", figures)], header=False)

@@ -5,12 +5,29 @@ from collections.abc import Callable
 from xl_logit.reading.cells import MISSING_WORDS, NO, YES
 from xl_logit.workbooks.kit import NOT_CACHED, Area, ArrayFormula, Book, Formula, Page
 from xl_logit.workbooks.labels import short_text, trimmed_text
+from xl_logit.workbooks.sentences import first_of, live
 from xl_logit.workbooks.templates.tiers import MOST_ROWS, Tier, corner, put_tiers
 
 STRAY = -1
 # Whole-sheet references survive the deleting of rows and columns.
 _DATA = "Data!$1:$1048576"
 _OUTCOME, _PROBABILITY = 1, 2
+_HOLDS = "Column A holds '{first}' and '{second}'"
+_PROBLEMS = {
+    "read_excess>0": f"Too many rows: the limit is {MOST_ROWS:,}. Delete the rest.",
+    "scored_extent=0": "No data: paste outcomes and probabilities on the sheet Data.",
+    f"ISNUMBER(INDEX({_DATA},1,{_PROBABILITY}))": (
+        "Row 1 of Data is for headers. Start the data in row 2."
+    ),
+    "read_stray_at>0": "Cell B{stray_row} of Data is not a probability from 0 to 1.",
+    "read_second_at=0": "The outcome in column A needs two values, and has fewer.",
+    "read_third_at>0": _HOLDS + ", but cell A{third_row} has a third value, '{third}'.",
+    "AND(read_event<>read_first,read_event<>read_second)": _HOLDS
+    + ". Type one of them as the event.",
+    "MIN(total_events,total_non_events)=0": (
+        "The rows with a probability in column B do not include both outcomes."
+    ),
+}
 
 
 def _pasted(column: int, first: int, last: int, through: int | None = None) -> str:
@@ -39,7 +56,8 @@ def _numbers(tier: Tier) -> str:
     return f"IFERROR(IF(ISNUMBER({cells}),{cells},{other}),{STRAY})"
 
 
-def write_rows(book: Book) -> None:
+def write_rows(book: Book) -> tuple[Area, Area]:
+    """Returns the cells of the outcomes and of the probabilities."""
     sheet = book.sheet("Rows", hidden=True)
     areas: dict[str, Area] = {}
 
@@ -65,9 +83,10 @@ def write_rows(book: Book) -> None:
     }
     for column, (name, formula) in enumerate(columns.items(), start=1):
         areas[name] = put_tiers(sheet, column, name, "scored_extent", formula, '""')
-        bounded = corner(areas[name], "MAX(scored_extent,1)")
-        book.define(name, areas[name] if name.startswith("scored") else bounded)
+        if name.startswith("read"):
+            book.define(name, corner(areas[name], "MAX(scored_extent,1)"))
     _write_facts(Page(sheet, left=len(columns) + 2, columns=3))
+    return areas["scored_actual"], areas["scored_probability"]
 
 
 def _write_facts(page: Page) -> None:
@@ -114,31 +133,7 @@ def label_formulas() -> tuple[str, str]:
 
 
 def status_formula() -> Formula:
-    first, second, third = (
-        short_text(_label(f"read_{n}_at")) for n in ("first", "second", "third")
-    )
-    holds = f'"Column A holds \'"&{first}&"\' and \'"&{second}&"\'"'
-    problems = {
-        "read_excess>0": f'"Too many rows: the limit is {MOST_ROWS:,}. Delete the rest."',
-        "scored_extent=0": '"No data: paste outcomes and probabilities on the sheet Data."',
-        f"ISNUMBER(INDEX({_DATA},1,{_PROBABILITY}))": (
-            '"Row 1 of Data is for headers. Start the data in row 2."'
-        ),
-        "read_stray_at>0": (
-            '"Cell B"&(read_stray_at+1)&" of Data is not a probability from 0 to 1."'
-        ),
-        "read_second_at=0": '"The outcome in column A needs two values, and has fewer."',
-        "read_third_at>0": (
-            f'{holds}&", but cell A"&(read_third_at+1)&" has a third value, \'"&{third}&"\'."'
-        ),
-        "AND(read_event<>read_first,read_event<>read_second)": (
-            f'{holds}&". Type one of them as the event."'
-        ),
-        "MIN(total_events,total_non_events)=0": (
-            '"The rows with a probability in column B do not include both outcomes."'
-        ),
-    }
-    text = '"OK"'
-    for condition, message in reversed(problems.items()):
-        text = f"IF({condition},{message},{text})"
-    return Formula(text, "OK")
+    places = ("first", "second", "third")
+    slots = {n: Formula(short_text(_label(f"read_{n}_at")), "") for n in places}
+    slots |= {f"{n}_row": Formula(f"(read_{n}_at+1)", "") for n in ("stray", "third")}
+    return first_of({test: live(words, **slots) for test, words in _PROBLEMS.items()}, "OK")

@@ -13,12 +13,13 @@ from xl_logit.workbooks.kit import (
     Formula,
     Page,
     Styled,
+    either,
     sentence,
     styles,
 )
-from xl_logit.workbooks.labels import plain_text
 from xl_logit.workbooks.prediction import scales
 from xl_logit.workbooks.prediction.lines import Line, draw_lines, write_line_table
+from xl_logit.workbooks.sentences import live, plain_text
 
 POINTS = 13
 _TYPED_NAME = styles.TEXT.but(format="@").as_input()
@@ -141,11 +142,8 @@ def _predictor(typed: Typed) -> Formula:
 
 
 def _heading(typed: Typed, ready: bool) -> Formula:
-    name, waiting = _predictor(typed), "Type the intercept and the slope, and numbers only"
-    return Formula(
-        f'IF(ready,"The three scales as "&{name.text}&" changes","{waiting}")',
-        f"The three scales as {name.value} changes" if ready else waiting,
-    )
+    waiting = "Type the intercept and the slope, and numbers only"
+    return either("ready", ready, live(scales.HEADING, name=_predictor(typed)), waiting)
 
 
 def _lines(workings: Page, typed: Typed, ready: bool) -> tuple[Area, list[Line]]:
@@ -160,14 +158,12 @@ def _lines(workings: Page, typed: Typed, ready: bool) -> tuple[Area, list[Line]]
         Formula("AND(ready,COUNT(group_coefficient,interaction)>0)", grouped),
         name="grouped",
     )
-    group_text, group = 'IF(group_name="","Group",group_name)', typed.group_name or "Group"
-    alone = "All cases" if ready else ""
+    group = Formula('IF(group_name="","Group",group_name)', typed.group_name or "Group")
     labels = [
-        Formula(
-            f'IF(grouped,{group_text}&" = 0",IF(ready,"All cases",""))',
-            f"{group} = 0" if grouped else alone,
+        either(
+            "grouped", grouped, sentence(group, " = 0"), either("ready", ready, "All cases", "")
         ),
-        Formula(f'IF(grouped,{group_text}&" = 1","")', f"{group} = 1" if grouped else ""),
+        either("grouped", grouped, sentence(group, " = 1"), ""),
     ]
     names = [workings.field("Line", label) for label in labels]
     second = "IF(grouped,[@first]+SUM(group_coefficient)+SUM(interaction)*[@x],[@first])"
@@ -191,7 +187,7 @@ def _equations(workings: Page, typed: Typed) -> list[Area]:
     equations = [
         sentence(
             plain_text(f"SUM({intercept})", at_zero),
-            Formula(f'IF(SUM({slope})<0," − "," + ")', " − " if rise < 0 else " + "),
+            either(f"SUM({slope})<0", rise < 0, " − ", " + "),
             plain_text(f"ABS(SUM({slope}))", abs(rise)),
             " × ",
             _predictor(typed),
@@ -204,12 +200,9 @@ def _equations(workings: Page, typed: Typed) -> list[Area]:
 
 def _write_table(page: Page, typed: Typed, x: Area, line: Line, equation: Area) -> None:
     label = line.label.values[0]
-    page.heading(
-        Formula(
-            f'IF({line.label}="","Not in use",{line.label}&": log-odds = "&{equation})',
-            f"{label}: log-odds = {equation.values[0]}" if label else "Not in use",
-        )
-    )
+    name, line_text = (Formula(str(cell), cell.values[0]) for cell in (line.label, equation))
+    heading = sentence(name, ": log-odds = ", line_text)
+    page.heading(either(f'{line.label}=""', not label, "Not in use", heading))
 
     def shown(area: Area) -> Formula:
         values = np.asarray(area.values, dtype=float) if label else np.full(POINTS, np.nan)

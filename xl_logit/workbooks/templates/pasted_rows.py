@@ -3,8 +3,7 @@
 Band edges go at and just under 1,000 quantiles of all the probabilities and 1,000 of the rarer
 class's. The AUC is therefore exact until both classes have over 1,000 rows.
 
-The template defines `scored_actual` and `scored_probability` (both "" in a row that does not
-count), `scored_extent` (the last row in use), `scored_ready` and `scored_notice`.
+The template defines `scored_extent` (the last row in use), `scored_ready` and `scored_notice`.
 """
 
 from dataclasses import dataclass
@@ -16,16 +15,7 @@ from xl_logit.stats.ranking import rank
 from xl_logit.stats.thresholds import ROUNDING
 from xl_logit.workbooks.evaluation.bands import write_band_table
 from xl_logit.workbooks.evaluation.judged_rows import LEFT_OUT, PREDICTED, JudgedRows
-from xl_logit.workbooks.kit import (
-    NOT_CACHED,
-    Area,
-    ArrayFormula,
-    Book,
-    Column,
-    Formula,
-    Page,
-    Table,
-)
+from xl_logit.workbooks.kit import NOT_CACHED, Area, ArrayFormula, Column, Formula, Page, Sheet
 from xl_logit.workbooks.templates.tiers import Tier, corner, put_tiers
 
 QUANTILES = 1_000
@@ -41,6 +31,8 @@ class PastedRows(JudgedRows):
     probability: Floats
     event: str
     non_event: str
+    cells: tuple[Area, Area]
+    """Of the outcomes and the probabilities. Both are "" in a row that does not count."""
     fitted_here: bool = True
     scope: str = "These figures use every complete row on the sheet Data."
 
@@ -51,25 +43,25 @@ class PastedRows(JudgedRows):
         self.ranking = rank(self.actual, self.probability)
         self.notice = Formula('IF(scored_ready,"",scored_notice)', "")
 
-    def write_bands(self, book: Book) -> Table:
-        self._write_row_helpers(book)
-        ordered = self._write_quantiles(Page(book.sheets["Ranking"], left=_SAMPLE_COLUMN))
-        page = Page(book.sheets["Ranking"], left=_BAND_COLUMN)
+    def write_bands(self, sheet: Sheet, threshold: Formula) -> None:
+        self._write_row_helpers(sheet, threshold)
+        ordered = self._write_quantiles(Page(sheet, left=_SAMPLE_COLUMN))
+        page = Page(sheet, left=_BAND_COLUMN)
         band = f"(ROW()-{page.row + 2})"  # under the header and the row for cases left out
         quantile = f"INDEX({ordered},INT(({band}+1)/2))"
         wanted = f"IF(MOD({band},2)=1,{quantile}*(1-1E-13)-1E-290,{quantile})"
         # Edges must rise strictly: LibreOffice gives a count to any one of several equal edges.
         edge = f"MAX([@rank_edges-1]*(1+1E-14)+1E-300,IF({band}=0,-0.25,{wanted}))"
-        return write_band_table(page, self, Formula(edge, (NOT_CACHED,) * (2 * len(ordered) + 1)))
+        write_band_table(page, self, Formula(edge, (NOT_CACHED,) * (2 * len(ordered) + 1)))
 
-    def _write_row_helpers(self, book: Book) -> None:
-        actual, probability = book.names["scored_actual"], book.names["scored_probability"]
-        assert isinstance(actual, Area)
-        assert isinstance(probability, Area)
+    def _write_row_helpers(self, sheet: Sheet, threshold: Formula) -> None:
+        actual, probability = self.cells
 
         def predicted(tier: Tier) -> str:
             own = tier.of(probability)
-            return f'IF(ISNUMBER({own}),{PREDICTED.format(probability=own)},"")'
+            return (
+                f'IF(ISNUMBER({own}),{PREDICTED.format(probability=own, threshold=threshold)},"")'
+            )
 
         def rarer(tier: Tier) -> str:
             wanted = "IF(total_events<total_non_events,1,0)"
@@ -80,10 +72,9 @@ class PastedRows(JudgedRows):
             ("predicted", _PREDICTED_COLUMN, predicted),
             ("rank_rarer", _RARER_COLUMN, rarer),
         ]:
-            sheet = book.sheets["Ranking"]
             columns[name] = put_tiers(sheet, at, name, "scored_extent", formula, '""')
         for name, area in columns.items():
-            book.define(name, corner(area, "MAX(scored_extent,1)"))
+            sheet.book.define(name, corner(area, "MAX(scored_extent,1)"))
 
     def _write_quantiles(self, page: Page) -> Area:
         def quantiles(values: str, count: str, wanted: str) -> Formula:

@@ -10,7 +10,7 @@ from xl_logit.workbooks.evaluation.judged_rows import Decision
 from xl_logit.workbooks.evaluation.sheets import write_evaluation
 from xl_logit.workbooks.kit import Area, Book, Page, styles
 from xl_logit.workbooks.prediction.choices import Choices
-from xl_logit.workbooks.prediction.model_cells import write_lookup
+from xl_logit.workbooks.prediction.model_cells import ModelCells, write_lookup
 from xl_logit.workbooks.prediction.score import print_only_the_corner, write_score
 from xl_logit.workbooks.prediction.what_if import write_what_if
 from xl_logit.workbooks.templates.fit.columns import write_columns
@@ -56,15 +56,14 @@ def build(pasted: Pasted, choices: Choices) -> Book:
     write_columns(columns)
     write_event(columns)
     terms = write_terms(fitting)
-    actual, probability = write_rows(book.sheet("Rows", hidden=True), terms)
+    scored = write_rows(book.sheet("Rows", hidden=True), terms)
     write_fit(fitting)
     write_checks(columns)
 
     described = Page(book.sheet("Predictors", hidden=True))
-    model = pasted_model(described, example, decision.threshold)
-    write_lookup(book, model)
-    write_odds_ratios(book, described, model, example, choices)
-    _write_evaluation(described, example, (actual, probability), decision, choices)
+    model = write_lookup(book, pasted_model(described, example), decision.cell)
+    confidence = write_odds_ratios(book, described, model, example, choices)
+    write_evaluation(book, _judged(described, model, example, scored), decision, confidence.level)
     write_what_if(book, model, choices)
     write_score(book, model, choices.new_rows or [list(example.predictors)])
     return book
@@ -85,23 +84,18 @@ def _write_data(book: Book, pasted: Pasted) -> None:
     print_only_the_corner(sheet, _PRINTED_ROWS, _PRINTED_COLUMNS)
 
 
-def _write_evaluation(
-    page: Page, example: Findings, scored: tuple[Area, Area], decision: Decision, choices: Choices
-) -> None:
-    book, outcome = page.sheet.book, example.outcome
-    book.define("scored_actual", scored[0])
-    book.define("scored_probability", scored[1])
+def _judged(
+    page: Page, model: ModelCells, example: Findings, scored: tuple[Area, Area]
+) -> PastedRows:
     facts(
         page,
         {
             "scored_extent": "IF(fit_ok,fit_height,0)",
             "scored_ready": "fit_ok",
-            "scored_notice": "model_problem",
+            "scored_notice": model.problem.text,
             "event_label": 'IF(fit_ok,fit_event_label,"event")',
             "non_event_label": 'IF(fit_ok,fit_other_label,"non-event")',
         },
     )
-    rows = PastedRows(
-        example.dataset.cases.actual, example.probability, outcome.event, outcome.non_event
-    )
-    write_evaluation(book, rows, decision, choices.confidence or example.confidence)
+    outcome, actual = example.outcome, example.dataset.cases.actual
+    return PastedRows(actual, example.probability, outcome.event, outcome.non_event, scored)

@@ -2,11 +2,12 @@
 
 from xl_logit.data.dataset import FEWEST_TO_COMPARE, STANDARD_ERRORS_APART
 from xl_logit.data.leakage import FEWEST_TO_JUDGE
-from xl_logit.explain.notes import LARGE_LOSS
+from xl_logit.explain.notes import DROPPED_DIFFER, LARGE_LOSS
 from xl_logit.model.findings import Findings
 from xl_logit.stats.distributions import ratio
-from xl_logit.workbooks.kit import Formula, either, percent_text, sentence
+from xl_logit.workbooks.kit import Formula, either
 from xl_logit.workbooks.labels import short
+from xl_logit.workbooks.sentences import live
 from xl_logit.workbooks.templates.fit.columns import AS_CATEGORY, AS_NUMBER
 from xl_logit.workbooks.templates.fit.newton import DONE
 from xl_logit.workbooks.templates.fit.workings import CATEGORY, MOST_LEVELS, OFF
@@ -57,24 +58,14 @@ def caution(example: Findings) -> Formula:
         f"ABS({lost.text}-{rate.text})>{STANDARD_ERRORS_APART}*{error},FALSE)",
         dropped.differ_from(used),
     )
-    contrast = sentence(
-        " ",
-        percent_text(lost.text, lost.value),
-        " of those had ",
-        Formula("model_event", short(example.outcome.description)),
-        ", against ",
-        percent_text(rate.text, rate.value),
-        " of the rows used.",
-    )
-    words = sentence(
-        "Take care: ",
-        percent_text(share.text, share.value),
-        " of the rows were dropped for blanks, most of them in ",
-        Formula(
-            "INDEX(column_labels,fit_emptiest_column)", short(next(iter(dropped.by_column), ""))
-        ),
-        ".",
-        either(differs.text, differs.value, contrast, ""),
+    event = Formula("model_event", short(example.outcome.description))
+    contrast = live(DROPPED_DIFFER + ".", lost=lost, them="those", event=event, used=rate)
+    emptiest = short(next(iter(dropped.by_column), ""))
+    words = live(
+        "Take care: {share:.0%} of the rows were dropped for blanks, most of them in {name}.{more}",
+        share=share,
+        name=Formula("INDEX(column_labels,fit_emptiest_column)", emptiest),
+        more=either(differs.text, differs.value, contrast, ""),
     )
     serious = f"IF(fit_ok,OR({share.text}>={LARGE_LOSS},{differs.text}),FALSE)"
     return either(serious, share.value >= LARGE_LOSS or differs.value, words, "")

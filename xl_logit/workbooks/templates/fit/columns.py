@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from xl_logit.data.screening import MOST_BLANK
+from xl_logit.data.screening import MOST_BLANK, Unusable
 from xl_logit.reading.cells import YES
 from xl_logit.reading.column import MANY_NUMBERS
 from xl_logit.workbooks.kit import Column, Page
-from xl_logit.workbooks.labels import short_text, trimmed_text
+from xl_logit.workbooks.labels import is_one_of, short_text, trimmed_text
+from xl_logit.workbooks.sentences import first_of
 from xl_logit.workbooks.templates.fit.rows import ERROR, is_missing_word
 from xl_logit.workbooks.templates.fit.workings import (
     CATEGORY,
@@ -22,9 +23,12 @@ from xl_logit.workbooks.templates.fit.workings import (
 
 USE, SKIP, AS_NUMBER, AS_CATEGORY = SWITCHES = ("Yes", "No", "As number", "As category")
 SWITCHED_OFF = "Switched off"
-AN_ID, DATES, MOSTLY_BLANK, CONSTANT = (
-    f"Left out: {reason}" for reason in ("an ID", "dates", "mostly blank", "no variation")
-)
+LEFT_OUT = {
+    Unusable.AN_ID: "Left out: an ID",
+    Unusable.DATES: "Left out: dates",
+    Unusable.MOSTLY_BLANK: "Left out: mostly blank",
+    Unusable.CONSTANT: "Left out: no variation",
+}
 _DATE_WORDS = ("date", "dob", "datum", "joined", "created", "timestamp")
 _SOUGHT = MOST_LEVELS + 1  # finding one more than is allowed shows that there are too many
 
@@ -77,13 +81,16 @@ def write_columns(page: Page) -> None:
 
 def _reason_to_leave_out() -> str:
     """Choosing how a column is read overrules all but a lack of variation."""
-    doubts = (
-        f'IF([@is_date]=1,"{DATES}",IF(AND([@is_id]=1,SUM(column_varies)>2),"{AN_ID}",'
-        f'IF([@column_values]<{1 - MOST_BLANK}*fit_rows,"{MOSTLY_BLANK}","")))'
-    )
     chosen = f'OR([@column_switches]="{AS_NUMBER}",[@column_switches]="{AS_CATEGORY}")'
-    varying = f'IF([@column_varies]=0,"{CONSTANT}",IF({chosen},"",{doubts}))'
-    return f'IF([@column_switches]="{SKIP}","{SWITCHED_OFF}",{varying})'
+    reasons = {
+        f'[@column_switches]="{SKIP}"': SWITCHED_OFF,
+        "[@column_varies]=0": LEFT_OUT[Unusable.CONSTANT],
+        chosen: "",
+        "[@is_date]=1": LEFT_OUT[Unusable.DATES],
+        "AND([@is_id]=1,SUM(column_varies)>2)": LEFT_OUT[Unusable.AN_ID],
+        f"[@column_values]<{1 - MOST_BLANK}*fit_rows": LEFT_OUT[Unusable.MOSTLY_BLANK],
+    }
+    return first_of(reasons, "").text
 
 
 def _is_date(cells: str) -> str:
@@ -99,8 +106,7 @@ def _is_date(cells: str) -> str:
 
 def _is_ticks(cells: str) -> str:
     """One mark in some rows and blanks in the rest, which Python reads as two levels."""
-    marks = "|".join(["", *sorted(YES), "x", "✓", "✔", ""])
-    ticked = f'SUM(1*ISNUMBER(FIND("|"&LOWER({cells})&"|","{marks}")))>0'
+    ticked = f"SUM(1*{is_one_of(cells, [*sorted(YES), 'x', '✓', '✔'])})>0"
     lone = "[@column_varies]=0,[@column_values]>0,[@column_values]<=0.9*fit_rows"
     return f'IF(AND([@column]>1,{lone},[@column_switches]<>"{SKIP}"),1*({ticked}),0)'
 

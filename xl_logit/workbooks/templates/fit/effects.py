@@ -1,21 +1,18 @@
 """The pasted model's sheets Odds ratios and Coefficients."""
 
+from xl_logit.explain.notes import SHORT_CONSTANT, SHORT_REPEATS
 from xl_logit.model.estimates import Role
 from xl_logit.model.findings import Findings
 from xl_logit.workbooks.kit import Book, Formula, Page, either, sentence
-from xl_logit.workbooks.labels import plain_text, short_text
-from xl_logit.workbooks.odds_ratios.coefficients import (
-    CONSTANT,
-    REPEATS,
-    LiveTerms,
-    write_coefficients,
-)
+from xl_logit.workbooks.labels import short_text
+from xl_logit.workbooks.odds_ratios.coefficients import LiveTerms, write_coefficients
 from xl_logit.workbooks.odds_ratios.effect import UNUSED, Effect
-from xl_logit.workbooks.odds_ratios.fitted_effects import MORE, VERSUS, WHERE, fitted_effects
-from xl_logit.workbooks.odds_ratios.sheet import start_odds_ratios, write_effects
-from xl_logit.workbooks.odds_ratios.wording import subject
+from xl_logit.workbooks.odds_ratios.fitted_effects import fitted_effects
+from xl_logit.workbooks.odds_ratios.sheet import Confidence, start_odds_ratios, write_effects
+from xl_logit.workbooks.odds_ratios.wording import MORE, VERSUS, WHERE, subject
 from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.prediction.model_cells import ModelCells
+from xl_logit.workbooks.sentences import live, plain_text
 from xl_logit.workbooks.templates.fit.workings import MOST_PREDICTORS, TERMS, counter, filled
 
 MOST_EFFECTS = 54  # a number interacting with 12 levels, and nine more terms
@@ -23,16 +20,18 @@ MOST_EFFECTS = 54  # a number interacting with 12 levels, and nine more terms
 
 def write_odds_ratios(
     book: Book, page: Page, model: ModelCells, example: Findings, choices: Choices
-) -> None:
+) -> Confidence:
     _list_comparisons(page)
-    confidence = choices.confidence or example.confidence
-    sheet, workings = start_odds_ratios(book, model, confidence)
+    sheet, workings, confidence = start_odds_ratios(
+        book, model, choices.confidence or example.confidence
+    )
     sheet.note("Limits are Wald's. Grey points have limits that include 1.")
     known = fitted_effects(workings, example, example.odds_ratios, choices.steps)
     padded = [*known, *[UNUSED] * (MOST_EFFECTS - len(known))]
     effects = [_effect(row, values) for row, values in enumerate(padded, start=1)]
-    write_effects(sheet, workings, model, effects, confidence, choices.steps)
-    _write_coefficients(book, example, confidence)
+    write_effects(sheet, workings, model, effects, confidence.z, choices.steps)
+    _write_coefficients(book, model, example, confidence.z)
+    return confidence
 
 
 def _list_comparisons(page: Page) -> None:
@@ -132,12 +131,12 @@ def _effect(row: int, values: Effect) -> Effect:
     name, start, end, group = map(listed, ("names", "starts", "ends", "groups"))
     size, grouped = plain_text(step, 0), f'{group.text}<>""'
     comparison = sentence(
-        by_change(sentence(size, MORE), sentence(end, VERSUS, start)),
-        either(grouped, True, sentence(WHERE, group), ""),
+        by_change(live(MORE, size=size), live(VERSUS, end=end, start=start)),
+        either(grouped, True, live(WHERE, group=group), ""),
     )
     subjects = (
         by_change(subject(name, "step", "", size, where), subject(name, "level", start, end, where))
-        for where in (group, None)
+        for where in (group, "")
     )
     scale = f"IF({step}>0,{step},1)"
     return Effect(
@@ -151,28 +150,27 @@ def _effect(row: int, values: Effect) -> Effect:
     )
 
 
-def _write_coefficients(book: Book, example: Findings, confidence: float) -> None:
+def _write_coefficients(book: Book, model: ModelCells, example: Findings, z: Formula) -> None:
     page = book.page("Coefficients", (44, 12, 12, 9, 10, 12, 12, 12, 44))
     about = (
         "The terms of the equation, on the log-odds scale. A level is compared with the reference "
         "level named on Start. The confidence level is on Odds ratios."
     )
-    page.title(
-        "Coefficients", either('model_problem=""', True, about, Formula("model_problem", ""))
-    )
+    page.title("Coefficients", model.if_sound(about))
     page.sheet.freeze(page.row)
 
     def shown(text: str) -> str:
         return f'IF(AND(fit_ok,{{0}}<=fit_size),{text},"")'
 
     kept, repeats = "INDEX(term_kept,{0})=1", "INDEX(term_repeats,{0})"
-    live = LiveTerms(
+    repeating = live(SHORT_REPEATS, others=Formula(repeats, ""))
+    formulas = LiveTerms(
         TERMS,
         shown("INDEX(term_labels,{0})"),
         shown("INDEX(term_estimates,{0})"),
         shown(f'IF({kept},SQRT(INDEX(term_covariances,{{0}},{{0}})),"")'),
-        shown(f'IF({kept},"",IF({repeats}="","{CONSTANT}","{REPEATS}"&{repeats}))'),
+        shown(f'IF({kept},"",IF({repeats}="","{SHORT_CONSTANT}",{repeating.text}))'),
     )
     terms = [term for term in example.estimates if term.role is not Role.REFERENCE]
-    write_coefficients(page, terms, confidence, live=live)
+    write_coefficients(page, terms, z, live=formulas)
     page.fit_one_page()

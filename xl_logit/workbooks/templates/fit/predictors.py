@@ -8,8 +8,8 @@ from xl_logit.model.predictors import WHOLE_STEP_BELOW
 from xl_logit.workbooks.kit import Column, Page
 from xl_logit.workbooks.labels import short_text
 from xl_logit.workbooks.prediction.equation import Sum
-from xl_logit.workbooks.prediction.fitted import model_cells
-from xl_logit.workbooks.prediction.model_cells import Live, ModelCells
+from xl_logit.workbooks.prediction.fitted import coded_model
+from xl_logit.workbooks.prediction.model_cells import CodedModel, Live
 from xl_logit.workbooks.templates.fit.terms import SIDES
 from xl_logit.workbooks.templates.fit.workings import (
     CATEGORY,
@@ -26,7 +26,7 @@ from xl_logit.workbooks.templates.fit.workings import (
 NOT_READY = "No estimates are shown until the status on the sheet Start reads OK."
 
 
-def pasted_model(page: Page, example: Findings, threshold: float) -> ModelCells:
+def pasted_model(page: Page, example: Findings) -> CodedModel:
     """`example` gives the values that the file stores until a spreadsheet recalculates it."""
     _summarise_predictors(page)
     _lay_terms_across(page)
@@ -49,7 +49,7 @@ def pasted_model(page: Page, example: Findings, threshold: float) -> ModelCells:
         lambda slot: level("fit_level_labels", slot),
         lambda slot: level("fit_level_values", slot),
     )
-    return replace(model_cells(example, threshold), log_odds_sums=log_odds_sums, live=live)
+    return replace(coded_model(example), log_odds_sums=log_odds_sums, live=live)
 
 
 def _summarise_predictors(page: Page) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from xl_logit.limits import EXCEL_ROWS
 from xl_logit.reading.cells import MISSING_WORDS
 from xl_logit.workbooks.kit import Area, Page, Sheet, Table
-from xl_logit.workbooks.labels import trimmed_text
+from xl_logit.workbooks.labels import is_one_of, trimmed_text
 from xl_logit.workbooks.prediction.cases import number_in
 from xl_logit.workbooks.templates.fit.workings import COLUMNS, OFF, TERMS, facts
 from xl_logit.workbooks.templates.tiers import MOST_ROWS, TIERS, Tier, corner, put_tiers
@@ -16,8 +16,7 @@ ERROR = "#ERROR!"
 
 
 def is_missing_word(cells: str) -> str:
-    words = "|".join(["", "", *sorted(MISSING_WORDS), ""])
-    return f'ISNUMBER(FIND("|"&LOWER({cells})&"|","{words}"))'
+    return is_one_of(cells, ["", *sorted(MISSING_WORDS)])
 
 
 def _pasted(first_row: int, last_row: int | str, first_column: int, last_column: int) -> str:
@@ -63,17 +62,10 @@ def write_rows(sheet: Sheet, terms: Table) -> tuple[Area, Area]:
     add(1, "row_filled", partial(_filled, cells))
     used = add(2, "row_used", partial(_used, cells))
     sign = add(3, "row_sign", partial(_sign, cleaned[0], used))
-    first = COLUMNS + 6
+    formulas = {term: partial(_design, terms, term, used, sign) for term in range(1, TERMS + 1)}
     encoded = [
-        put_tiers(
-            sheet,
-            first + term - 1,
-            f"Term {term}",
-            "fit_rows_to_fit",
-            partial(_design, terms, term, used, sign),
-            "0",
-        )
-        for term in range(1, TERMS + 1)
+        put_tiers(sheet, COLUMNS + 5 + term, f"Term {term}", "fit_rows_to_fit", formula, "0")
+        for term, formula in formulas.items()
     ]
     design = encoded[0].through(encoded[-1])
     book.define("fit_design", corner(design, "fit_height", "fit_size"))

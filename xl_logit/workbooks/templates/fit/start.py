@@ -3,21 +3,14 @@
 from typing import Any
 
 from xl_logit.data.screening import Unusable
+from xl_logit.explain.notes import LEFT_OUT_AS_REDUNDANT
+from xl_logit.explain.slots import fill
 from xl_logit.model.estimates import Role
 from xl_logit.model.findings import Findings
-from xl_logit.workbooks.kit import (
-    Book,
-    Column,
-    Formula,
-    OneOf,
-    Page,
-    count_text,
-    either,
-    sentence,
-    styles,
-)
+from xl_logit.workbooks.kit import Book, Column, Formula, OneOf, Page, either, styles
 from xl_logit.workbooks.labels import short, short_text, trimmed
 from xl_logit.workbooks.prediction.scales import SPARE_INPUT
+from xl_logit.workbooks.sentences import live
 from xl_logit.workbooks.templates.fit import columns
 from xl_logit.workbooks.templates.fit.caution import caution
 from xl_logit.workbooks.templates.fit.columns import SKIP, SWITCHES, USE
@@ -45,7 +38,7 @@ _LIMITS = (
 _ONE_LINE = styles.TEXT.but(wrap=False, shrink=True)
 _PICKED = _ONE_LINE.but(format="@")  # or Excel reads a pick such as 1-30 as a date
 _NUMBER = "Number"
-_CATEGORY = ("Category of ", " levels, compared with ")
+_CATEGORY = "Category of {levels:.0f} levels, compared with {reference}"
 
 
 def write_start(book: Book, pasted: Pasted, example: Findings) -> None:
@@ -107,13 +100,8 @@ def _write_choices(page: Page, pasted: Pasted, example: Findings) -> None:
 
 
 def _write_fit(page: Page, example: Findings) -> None:
-    def figure(
-        label: str,
-        text: str,
-        value: Any,
-        style: styles.Style = styles.COUNT,
-        name: str | None = None,
-    ) -> None:
+    def figure(label: str, text: str, value: float, name: str | None = None) -> None:
+        style = styles.DECIMAL_3 if isinstance(value, float) else styles.COUNT
         page.field(label, Formula(text, value), style.but(align="left"), name=name)
 
     roles = [term.role for term in example.estimates]
@@ -124,14 +112,9 @@ def _write_fit(page: Page, example: Findings) -> None:
     )
     figure("Events", 'IF(fit_ok,fit_events,"")', example.dataset.cases.events)
     figure("Terms estimated", 'IF(fit_ok,SUM(term_kept),"")', roles.count(Role.ESTIMATED))
-    figure(
-        "Log-likelihood",
-        'IF(fit_ok,fit_log_likelihood,"")',
-        example.log_likelihood,
-        styles.DECIMAL_3,
-        "log_likelihood",
-    )
-    figure("AUC", 'IF(fit_ok,model_auc,"")', example.auc, styles.DECIMAL_3)
+    likelihood = 'IF(fit_ok,fit_log_likelihood,"")'
+    figure("Log-likelihood", likelihood, example.log_likelihood, "log_likelihood")
+    figure("AUC", 'IF(fit_ok,model_auc,"")', example.auc)
     page.gap()
 
     redundant = [term.term.name for term in example.estimates if term.role is Role.REDUNDANT]
@@ -139,9 +122,8 @@ def _write_fit(page: Page, example: Findings) -> None:
         f'IF(INDEX(term_notes,{term})="","",", "&INDEX(term_names,{term}))'
         for term in range(2, TERMS + 1)
     )
-    listed = sentence(
-        "Left out as redundant: ", Formula(f"MID({names},3,2000)", ", ".join(redundant)), "."
-    )
+    terms = Formula(f"MID({names},3,2000)", ", ".join(redundant))
+    listed = live(LEFT_OUT_AS_REDUNDANT + ".", what=terms)
     note = either("AND(fit_ok,SUM(term_kept)<fit_size)", bool(redundant), listed, "")
     area = page.sheet.area(page.row, page.left, 7, page.columns)
     page.sheet.merge(area)
@@ -209,9 +191,9 @@ def _write_predictors(page: Page, pasted: Pasted, example: Findings) -> None:
 
 
 def _reading() -> str:
-    levels = count_text("INDEX(column_levels,{0})", 0).text
-    reference = short_text("INDEX(fit_level_labels,1,{0})")
-    category = f'"{_CATEGORY[0]}"&{levels}&"{_CATEGORY[1]}"&{reference}'
+    levels = Formula("INDEX(column_levels,{0})", 0)
+    reference = Formula(short_text("INDEX(fit_level_labels,1,{0})"), "")
+    category = live(_CATEGORY, levels=levels, reference=reference).text
     category = (
         f'IF(INDEX(column_levels,{{0}})>{MOST_LEVELS},"Too many levels, or stray text",{category})'
     )
@@ -225,13 +207,8 @@ def _read_as(header: str, pasted: Pasted, example: Findings) -> str:
         if not predictor.levels:
             return _NUMBER
         reference = short(trimmed(predictor.levels[0]))
-        return f"{_CATEGORY[0]}{len(predictor.levels)}{_CATEGORY[1]}{reference}"
+        return fill(_CATEGORY, levels=len(predictor.levels), reference=reference)
     if pasted.switches.get(header) == SKIP:
         return columns.SWITCHED_OFF
     reason = example.dataset.left_out.get(header)
-    known = {
-        Unusable.AN_ID: columns.AN_ID,
-        Unusable.DATES: columns.DATES,
-        Unusable.MOSTLY_BLANK: columns.MOSTLY_BLANK,
-    }
-    return known.get(reason.kind, columns.CONSTANT) if reason else ""
+    return columns.LEFT_OUT.get(reason.kind, columns.LEFT_OUT[Unusable.CONSTANT]) if reason else ""

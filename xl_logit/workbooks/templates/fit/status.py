@@ -4,7 +4,7 @@ from xl_logit.data.leakage import GIVEAWAY
 from xl_logit.reading.cells import NO, YES
 from xl_logit.stats.redundancy import REDUNDANT
 from xl_logit.workbooks.kit import NOT_CACHED, Column, Formula, Page
-from xl_logit.workbooks.labels import trimmed_text
+from xl_logit.workbooks.labels import is_one_of, trimmed_text
 from xl_logit.workbooks.prediction.cases import number_in
 from xl_logit.workbooks.templates.fit import newton
 from xl_logit.workbooks.templates.fit.caution import LEAKAGE_FACTS, skill
@@ -26,9 +26,8 @@ OK = "OK"
 
 def _answer(level: int, words: frozenset[str], truth: str) -> str:
     """Whether the outcome's level is one of these words, or TRUE or FALSE in Excel's language."""
-    listed = "|".join(["", *sorted(words), ""])
     value = f"INDEX(fit_level_values,{level},1)"
-    return f'OR(ISNUMBER(FIND("|"&LOWER({value})&"|","{listed}")),{value}={truth}&"")'
+    return f'OR({is_one_of(value, sorted(words))},{value}={truth}&"")'
 
 
 def write_event(page: Page) -> None:
