@@ -133,7 +133,7 @@ def test_a_column_that_gives_the_outcome_away_stops_the_fit(name, copies):
 def test_the_commonest_level_is_the_reference_and_the_first_seen_on_a_tie():
     assert xl_logit.fit(DATA, "y").predictors["plan"].levels[0] == "Basic"
     tied = DATA.assign(plan=["Z", "M", "A", "A", "M"] * 40)
-    assert xl_logit.fit(tied, "y").predictors["plan"].levels == ("M", "Z", "A")
+    assert xl_logit.fit(tied, "y").predictors["plan"].levels == ("M", "A", "Z")
 
 
 @pytest.mark.parametrize("reference", [{"plan": "gold"}, "plan=Gold", ["PLAN=Gold"]])

@@ -10,6 +10,7 @@ import pandas as pd
 
 from xl_logit.arrays import Array, Floats
 from xl_logit.data.cases import Cases
+from xl_logit.data.level_order import natural_order
 from xl_logit.data.selection import Selection
 from xl_logit.errors import LimitError
 from xl_logit.limits import MAX_LEVELS, MAX_MODEL_CELLS, MAX_TERMS
@@ -71,7 +72,7 @@ def design_for(selection: Selection, cases: Cases) -> Design:
         name = column.name
         if name in selection.categorical:
             inputs[name], values[name] = read_category(
-                column, cases, selection.references.get(name)
+                column, cases, selection.references.get(name), as_seen=selection.levels_as_seen
             )
         else:
             values[name] = cases.of(column.numbers())
@@ -79,10 +80,13 @@ def design_for(selection: Selection, cases: Cases) -> Design:
     return _spread(selection.effects, inputs, values)
 
 
-def read_category(column: Column, cases: Cases, reference: object = None) -> tuple[Input, Array]:
+def read_category(
+    column: Column, cases: Cases, reference: object = None, *, as_seen: bool = False
+) -> tuple[Input, Array]:
     """The levels among the cases, and each case's place among them.
 
-    `reference` comes first if the cases have it, and else the commonest.
+    `reference` comes first if the cases have it, and else the commonest. The rest follow in their
+    natural order.
     """
     labels = column.labels()
     codes = cases.of(labels.codes)
@@ -103,7 +107,8 @@ def read_category(column: Column, cases: Cases, reference: object = None) -> tup
     if reference is not None:
         seen = Input(column.name, tuple(levels[code] for code in present))
         first = first if (place := seen.place_of(label_of(reference))) == UNSEEN else place
-    order = [present[first], *np.delete(present, first)]
+    listed = present if as_seen else present[natural_order([levels[code] for code in present])]
+    order = [present[first], *listed[listed != present[first]]]
     places = np.zeros(len(levels), np.uint8)
     places[order] = range(len(order))
     return Input(column.name, tuple(levels[code] for code in order)), places.take(codes)

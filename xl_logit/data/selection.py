@@ -25,6 +25,8 @@ class Selection:
     categorical: frozenset[str]
     references: Mapping[str, object]
     left_out: Mapping[str, LeftOut]
+    # A sheet's formulas cannot put levels in their natural order, so nor does their twin.
+    levels_as_seen: bool = False
 
 
 def outcome_name(options: Options) -> str:

@@ -8,9 +8,9 @@ from xl_logit.arrays import Array
 from xl_logit.errors import LogitError
 from xl_logit.explain.figures import percent, value_text
 from xl_logit.explain.quality import performance_sentences
-from xl_logit.model.scoring import REASONS, Scoring
-from xl_logit.reading.cells import BLANK_LEVEL, key_of, label_of
-from xl_logit.reading.column import Column
+from xl_logit.explain.reasons import reason_columns
+from xl_logit.model.scoring import Scoring
+from xl_logit.reading.cells import key_of
 from xl_logit.wording import counted
 
 PROBABILITY = "Probability"
@@ -27,7 +27,7 @@ def added_columns(scoring: Scoring) -> dict[str, Array]:
         "Decision": labels[np.where(scores.scored, scoring.flagged, 2)],
         "Rank": scoring.ranks,
         "Decile": scoring.deciles,
-        **{f"Reason {line + 1}": _reasons(scoring, line) for line in range(REASONS)},
+        **reason_columns(scoring),
         "Not scored because": problems,
     }
 
@@ -64,25 +64,3 @@ def scoring_sentences(scoring: Scoring) -> list[str]:
     elif scoring.check:
         sentences += performance_sentences(scoring.check, scoring.threshold)
     return sentences
-
-
-def _reasons(scoring: Scoring, line: int) -> Array:
-    reasons, texts = scoring.reasons, np.full(len(scoring.table), None)
-    if line < len(reasons.places):
-        pushes = reasons.pushes[line]
-        for place, name in enumerate(reasons.names):
-            rows = np.flatnonzero((reasons.places[line] == place) & (pushes != 0))
-            texts[rows] = _reason_texts(name, scoring.table.column(name), rows, pushes[rows] > 0)
-    return texts
-
-
-def _reason_texts(name: str, column: Column, rows: Array, higher: Array) -> Array:
-    """Each distinct reason is worded once, as most rows share theirs with others."""
-    codes, cells = Column(name, column.cells[rows]).distinct
-    kinds, inverse = np.unique(2 * codes + higher, return_inverse=True)
-    labels = [*map(label_of, cells), ""]
-    worded = [
-        f"{name} = {labels[kind // 2] or BLANK_LEVEL} ({'higher' if kind % 2 else 'lower'} odds)"
-        for kind in kinds.tolist()
-    ]
-    return np.array(worded, object)[inverse]

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from xl_logit.arrays import Flags, Floats, Ints
+from xl_logit.arrays import Flags, Floats
 from xl_logit.data.cases import read_cases
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError, LogitError
 from xl_logit.model.performance import Performance
+from xl_logit.model.reasons import Reasons, reasons_for
 from xl_logit.model.stored import StoredModel
 from xl_logit.reading.column import Kind
 from xl_logit.reading.table import Table
@@ -18,17 +19,6 @@ from xl_logit.stats.ranking import rank
 from xl_logit.terms.equation import Predictions
 from xl_logit.terms.inputs import Input
 from xl_logit.wording import quote
-
-REASONS = 3
-
-
-@dataclass(frozen=True)
-class Reasons:
-    """Line k holds each row's k-th reason: a place in `names`, and its push on the log-odds."""
-
-    names: list[str]
-    places: Ints
-    pushes: Floats
 
 
 @dataclass(frozen=True)
@@ -61,16 +51,7 @@ class Scoring:
 
     @cached_property
     def reasons(self) -> Reasons:
-        """The predictors that do most to set each row apart from the average case."""
-        names = list(self.model.equation.inputs)
-        pushes = np.array([self._push(name) for name in names]).reshape(len(names), len(self.table))
-        pushes[:, ~self.scores.scored] = 0
-        average = self.model.average_log_odds
-        direction = np.where(self.scores.log_odds >= average, 1, -1)
-        # Pushes in the row's own direction come first, largest first, and then those against it.
-        keys = np.abs(pushes) + (pushes * direction > 0) * np.abs(pushes).max(axis=0, initial=0)
-        places = np.argsort(-keys, axis=0, kind="stable")[:REASONS]
-        return Reasons(names, places, np.take_along_axis(pushes, places, axis=0))
+        return reasons_for(self.model, self.scores)
 
     @property
     def far_outside(self) -> dict[str, int]:
@@ -114,19 +95,6 @@ class Scoring:
                 f"{quote(model.outcome.event)} and {quote(model.outcome.non_event)}."
             )
         return Performance(rank(cases.actual, cases.of(self.scores.probability), cases.weights))
-
-    def _push(self, name: str) -> Floats:
-        """The row's log-odds, less what they would be if this predictor were at its average."""
-        equation, values = self.model.equation, self.scores.values
-        push = np.zeros(len(self.table))
-        for term, coefficient in zip(equation.terms, equation.coefficients, strict=True):
-            if coefficient and name in term.columns:
-                own = [part for part in term.parts if part.column == name]
-                others = [part for part in term.parts if part.column != name]
-                with np.errstate(invalid="ignore", over="ignore"):
-                    gap = equation.encoding.product(own, values) - self.model.mean_of(own)
-                    push += coefficient * gap * equation.encoding.product(others, values)
-        return push
 
 
 def _same_non_event(found: Outcome, known: Outcome) -> bool:

@@ -19,7 +19,7 @@ from xl_logit.workbooks.labels import trimmed
 from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.templates.fit import build
 from xl_logit.workbooks.templates.fit.example import example_rows
-from xl_logit.workbooks.templates.fit.pasted import Pasted
+from xl_logit.workbooks.templates.fit.pasted import Pasted, with_levels_as_seen
 
 FIT = ROOT / "workbook_templates" / "fit.xlsx"
 CUSTOMERS = rows_of(customers(), "left")
@@ -35,6 +35,7 @@ def used(cells, name):
 
 
 def assert_matches(cells, model):
+    model = with_levels_as_seen(model)
     terms = [term for term in model.estimates if term.role is not Role.REFERENCE]
     estimates = [term.estimate for term in terms if term.role is Role.ESTIMATED]
     assert cells["status"] == "OK"

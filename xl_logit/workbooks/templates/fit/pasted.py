@@ -1,7 +1,7 @@
 """What fit.xlsx holds in its input cells, and Python's model of the same."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -25,7 +25,7 @@ class Pasted:
         outcome, *pair = (
             f"`{name.replace('`', '``')}`" for name in (headers[0], *(self.interaction or ()))
         )
-        return fit(
+        model = fit(
             pd.DataFrame(rows, columns=list(headers), dtype=object),
             formula=f"{outcome} ~ ." + (f" + {':'.join(pair)}" if pair else ""),
             event=self.event,
@@ -33,3 +33,9 @@ class Pasted:
             categorical=[name for name, switch in self.switches.items() if switch == AS_CATEGORY],
             method="ml",
         )
+        return with_levels_as_seen(model)
+
+
+def with_levels_as_seen(model: Findings) -> Findings:
+    selection = replace(model.dataset.selection, levels_as_seen=True)
+    return Findings(replace(model.dataset, selection=selection), model.options)
