@@ -93,8 +93,9 @@ class Options(Reading):
     confidence: Annotated[float, Option("The confidence level of all limits.", "0.95")] = 0.95
     intervals: Annotated[Intervals, Option("The kind of limits. Default: wald.")] = "wald"
     missing: Annotated[
-        Literal["drop", "keep"], Option("Rows with blank predictors. Default: drop.")
-    ] = "drop"
+        Literal["auto", "drop", "keep"],
+        Option("Rows with blanks. Default: auto, which drops a few and keeps many."),
+    ] = "auto"
     holdout: Annotated[
         str | None, Option("Rows to test on and not fit. Also >=, >, <= and <.", "COL=VALUE")
     ] = None
@@ -110,6 +111,11 @@ class Options(Reading):
             raise OptionError(
                 "With trials, the outcome counts the events.", "Leave the event out {event}."
             )
+
+    @property
+    def names_predictors(self) -> bool:
+        """Whether the user has decided on the model, which is then fitted as R would fit it."""
+        return self.predictors is not None or bool(self.formula)
 
 
 @dataclass(frozen=True)

@@ -158,8 +158,21 @@ def test_incomplete_rows_are_dropped_and_counted_by_column():
 
 @pytest.mark.parametrize("rows", [range(60), DATA.index[DATA.y == 1][:15]], ids=["large", "biased"])
 def test_the_summary_leads_with_a_large_or_biased_loss(rows, snapshot):
-    summary = xl_logit.fit(with_cell("x", list(rows), None), "y").summary()
+    summary = xl_logit.fit(with_cell("x", list(rows), None), "y", missing="drop").summary()
     assert summary.split("\n\n")[0] == snapshot
+
+
+@pytest.mark.parametrize("rows", [range(60), DATA.index[DATA.y == 1][:10]], ids=["large", "biased"])
+def test_a_large_or_biased_loss_is_avoided_unless_the_predictors_are_named(rows):
+    data = with_cell("x", list(rows), None)
+    assert xl_logit.fit(data, "y").n == 200
+    assert xl_logit.fit(data, "y", "x,plan").n == 200 - len(rows)
+    assert xl_logit.fit(data, formula="y ~ x").n == 200 - len(rows)
+
+
+def test_a_handful_of_blanks_beside_many_gets_no_term_of_its_own():
+    model = xl_logit.fit(with_cell("plan", [199], None, with_cell("x", slice(0, 59), None)), "y")
+    assert (model.n, model.method) == (199, "ml")
 
 
 def test_kept_blanks_get_a_level_or_the_median_and_a_flag_in_fitting_and_scoring():

@@ -56,7 +56,7 @@ def test_the_table_is_the_whole_model(excel, customers, terms, options):
 
 def test_notes_name_what_was_left_out(customers):
     table = customers.assign(twice=2 * customers["age: years"])
-    fit = udfs.LOGIT_FIT(rows_of(table, "left"), rows_of(table))
+    fit = udfs.LOGIT_FIT(rows_of(table, "left"), rows_of(table), options=[["missing", "drop"]])
     notes = " ".join(row[-1] for row in fit)
     for expected in ("Event: left = yes", "dropped: 44", "id is an ID", "Reference level"):
         assert expected in notes

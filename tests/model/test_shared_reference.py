@@ -139,9 +139,8 @@ def test_telco_monthly_charges_is_named_as_overlapping_and_reversed():
 
 
 def test_credit_leads_with_its_dropped_rows():
-    summary = xl_logit.fit(shared_file("reference/credit.csv"), "Status", event="bad").summary(
-        width=200
-    )
+    path = shared_file("reference/credit.csv")
+    summary = xl_logit.fit(path, "Status", event="bad", missing="drop").summary(width=200)
     assert summary.splitlines()[2].startswith(
         "- 415 rows (9.3%) were dropped for blanks in Income (381)"
     )

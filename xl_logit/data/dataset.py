@@ -1,12 +1,11 @@
 """From a table and the user's options to the cases and the columns, with what was set aside."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from xl_logit.arrays import Flags
+from xl_logit.data.blanks import Dropped, blanks_to_drop, drop_incomplete
 from xl_logit.data.cases import Cases, read_cases
 from xl_logit.data.design import read_category
 from xl_logit.data.holdout import HoldoutRule
@@ -22,26 +21,7 @@ from xl_logit.terms.encoding import Encoding
 from xl_logit.terms.inputs import Input
 from xl_logit.wording import counted, listing, quote
 
-FEWEST_TO_COMPARE = 10
-STANDARD_ERRORS_APART = 2.5
 _STRAY_REMEDY = "Correct or clear it, or treat the column as labels {categorical}."
-
-
-@dataclass(frozen=True)
-class Dropped:
-    """Incomplete rows. `cases` are those of them whose outcome is known."""
-
-    rows: int
-    by_column: Mapping[str, int]
-    cases: Cases
-
-    def differ_from(self, used: Cases) -> bool:
-        """Whether their event rate is further from that of the rows used than chance explains."""
-        lost, rate = self.cases, used.events / used.total
-        if lost.total < FEWEST_TO_COMPARE:
-            return False
-        error = math.sqrt(rate * (1 - rate) * (1 / lost.total + 1 / used.total))
-        return abs(lost.events / lost.total - rate) > STANDARD_ERRORS_APART * error
 
 
 @dataclass(frozen=True)
@@ -72,9 +52,8 @@ def prepare(table: Table, options: Options) -> Dataset:
     for column in selection.columns:
         if column.name not in selection.categorical:
             column.numbers(_STRAY_REMEDY)
-        if options.missing == "drop" and not is_ticks(column):
-            blanks[column.name] = column.blanks
-    cases, dropped = _drop_incomplete(known, blanks)
+    gaps = {column.name: column.blanks for column in selection.columns if not is_ticks(column)}
+    cases, dropped = drop_incomplete(known, {**blanks, **blanks_to_drop(gaps, known, options)})
     held_out = None
     if holdout:
         cases, held_out = _split(cases, holdout)
@@ -91,18 +70,6 @@ def _check_roles_differ(roles: Mapping[str, Column | None]) -> None:
             raise OptionError(
                 f"{quote(column.name)} cannot be both {taken[column.name]} and {role}."
             )
-
-
-def _drop_incomplete(cases: Cases, blanks: Mapping[str, Flags]) -> tuple[Cases, Dropped]:
-    counts = {
-        name: int(count) for name, rows in blanks.items() if (count := np.count_nonzero(rows))
-    }
-    if not counts:
-        return cases, Dropped(0, {}, Cases(np.empty(0, bool)))
-    incomplete = np.logical_or.reduce([blanks[name] for name in counts])
-    lost = cases.of(incomplete)
-    by_column = dict(sorted(counts.items(), key=lambda entry: -entry[1]))
-    return cases.where(~lost), Dropped(int(incomplete.sum()), by_column, cases.where(lost))
 
 
 def _split(cases: Cases, holdout: HoldoutRule) -> tuple[Cases, Cases]:

@@ -88,7 +88,7 @@ DATA = {
 def test_pasted_data_gives_pythons_model(paste, name):
     rows = DATA[name]()
     table = pd.DataFrame(rows[1:], columns=rows[0], dtype=object)
-    assert_matches(paste(rows), xl_logit.fit(table.dropna(how="all"), rows[0][0]))
+    assert_matches(paste(rows), xl_logit.fit(table.dropna(how="all"), rows[0][0], missing="drop"))
 
 
 @each_desktop_engine
