@@ -10,7 +10,7 @@ from tests.support.calc import calc_with
 from tests.support.engines import recalculate
 from tests.support.needs import ROOT
 from tests.support.sheet_rows import CHURN, rows_of
-from tests.support.validity import excel_2016_faults, schema_faults
+from tests.support.validity import excel_2016_faults, format_faults
 from xl_logit.udfs import FUNCTIONS
 from xl_logit.workbooks.kit import NA, Error
 
@@ -101,5 +101,5 @@ def test_the_check_stores_no_pass():
 
 
 def test_the_check_needs_nothing_but_excel_2016_and_the_functions():
-    assert schema_faults(CHECK) == []
+    assert format_faults(CHECK) == []
     assert sorted(fault.split()[2] for fault in excel_2016_faults(CHECK)) == sorted(FUNCTIONS)

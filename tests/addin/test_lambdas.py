@@ -17,7 +17,7 @@ from tests.support import xlsx
 from tests.support.cross_check import cross_check
 from tests.support.needs import EXAMPLES, ROOT, shared_file
 from tests.support.sheet_rows import CHURN, CHURNED, TENURE, column, reason, rows_of
-from tests.support.validity import schema_faults
+from tests.support.validity import format_faults
 from xl_logit import udfs
 
 BOOK = ROOT / "workbook_templates" / "functions_365.xlsx"
@@ -246,5 +246,5 @@ def test_the_file_is_marked_up_as_one_that_excel_saved():
 
 
 def test_the_file_is_valid_and_small():
-    assert schema_faults(BOOK) == []
+    assert format_faults(BOOK) == []
     assert BOOK.stat().st_size < 1_000_000

@@ -9,6 +9,7 @@ from openpyxl.utils import FORMULAE
 from openxml_audit import OpenXmlValidator
 
 from tests.support import xlsx
+from tests.support.constructs import unvouched
 from tests.support.intersection import array_faults
 
 # openpyxl lists the functions of the standard, which are Excel 2007's and take no prefix.
@@ -30,6 +31,11 @@ _FORMULA_TAGS = [f"{xlsx.MAIN}{tag}" for tag in ("f", "formula", "formula1", "fo
 
 def schema_faults(path):
     return [str(error) for error in OpenXmlValidator().validate(path).errors]
+
+
+def format_faults(path):
+    """What the schema forbids, and what it allows but Excel is not known to take."""
+    return schema_faults(path) + [f"nothing vouches for {item}" for item in unvouched(path)]
 
 
 def excel_2016_faults(path):
@@ -88,5 +94,5 @@ def _reference_faults(reference, names, sheets):
 
 
 def assert_opens_in_excel_2016(path):
-    assert schema_faults(path) == []
+    assert format_faults(path) == []
     assert excel_2016_faults(path) == []

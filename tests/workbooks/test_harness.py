@@ -9,7 +9,7 @@ import pytest
 from tests.support import xlsx
 from tests.support.cross_check import assert_same_workbook, cross_check
 from tests.support.engines import each_engine, recalculate
-from tests.support.validity import excel_2016_faults, schema_faults
+from tests.support.validity import excel_2016_faults, format_faults, schema_faults
 from tests.support.workers import Worker
 from xl_logit.workbooks.kit import NOT_CACHED, ArrayFormula, Book, Column, Formula, Page
 
@@ -95,12 +95,42 @@ def test_a_name_that_reads_as_a_cell_is_reported(tmp_path):
     assert excel_2016_faults(write(tmp_path / "a.xlsx", name="auc1"))
 
 
-def test_the_validator_finds_a_planted_element(tmp_path):
-    with ZipFile(write(tmp_path / "a.xlsx")) as good, ZipFile(tmp_path / "b.xlsx", "w") as bad:
+def planted(folder, old, new):
+    with ZipFile(write(folder / "a.xlsx")) as good, ZipFile(folder / "b.xlsx", "w") as bad:
         for name in good.namelist():
-            bad.writestr(name, good.read(name).replace(b"</sheetData>", b"</sheetData><cols/>"))
-    assert schema_faults(tmp_path / "a.xlsx") == []
-    assert schema_faults(tmp_path / "b.xlsx")
+            bad.writestr(name, good.read(name).decode().replace(old, new))
+    assert format_faults(folder / "a.xlsx") == []
+    return folder / "b.xlsx"
+
+
+def test_the_validator_finds_a_planted_element(tmp_path):
+    assert schema_faults(planted(tmp_path, "</sheetData>", "</sheetData><cols/>"))
+
+
+_RULE = """</sheetData><conditionalFormatting sqref="A1"><cfRule type="expression" priority="1">\
+<formula>Sums!A1</formula></cfRule></conditionalFormatting>"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "construct"),
+    [
+        ("2*$A2", "2*Other!$A2", "shared formula with a sheet's name"),
+        ("2*$A2", "2*'An other'!$A$2", "shared formula with a sheet's name"),
+        ("2*$A2", "SUM($A2:INDEX(xs,2))", "shared formula with the range operator"),
+        ("2*$A2", "SUM(INDEX(xs,1):$A2)", "shared formula with the range operator"),
+        ("2*$A2", "SUM({1,2})", "shared formula with an array constant"),
+        ("2*$A2", "SUM(xs A2:B2)", "shared formula with an intersection"),
+        ("2*$A2", "SUM((xs,A2))", "shared formula with a union"),
+        ("</sheetData>", _RULE, "cfRule/formula with a sheet's name"),
+        ("<bookViews>", "<workbookProtection/><bookViews>", "workbook/workbookProtection"),
+        ("<f>SUM", '<f aca="1">SUM', "c/f@aca"),
+        ('sheetId="1"', 'sheetId="1" state="visible"', "sheets/sheet@state=visible"),
+        ("SUM(xs)</f><v>6</v>", "SUM(xs)</f>", "cell of type n holding f"),
+    ],
+    ids=lambda text: str(text)[:30],
+)
+def test_a_construct_that_nothing_vouches_for_is_reported(tmp_path, old, new, construct):
+    assert format_faults(planted(tmp_path, old, new)) == [f"nothing vouches for {construct}"]
 
 
 def test_a_worker_that_hangs_is_ended_with_the_office_that_it_started():

@@ -1,4 +1,6 @@
+import re
 import tempfile
+from graphlib import TopologicalSorter
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -12,7 +14,7 @@ from hypothesis import strategies as st
 from tests.support import xlsx
 from tests.support.cross_check import cross_check
 from tests.support.engines import each_engine
-from tests.support.validity import assert_opens_in_excel_2016, schema_faults
+from tests.support.validity import assert_opens_in_excel_2016, format_faults
 from xl_logit.errors import LimitError
 from xl_logit.workbooks import kit
 from xl_logit.workbooks.kit import ArrayFormula, Axis, Book, Column, Formula, Page, Series, styles
@@ -40,6 +42,9 @@ def sample():
             Column("Step", [None] + [Formula("[@x]-[@x-1]", 1)] * (len(X) - 1)),
         ]
     )
+    doubled = book.sheet("Doubled", hidden=True)
+    doubled.fill(1, 1, Formula(f"2*Odds!{table['x'][0].local}", 2 * X))
+    doubled.fill(1, 2, Formula("SUM({1,2})*Doubled!A1", 6 * X))
     page.sheet.highlight(table["x"], table.resolve("[@x]>2"), styles.WARNING.but(format="0.0"))
     series = [Series("Odds", table["x"], table["odds"], x_errors=(table["x"], table["x"]))]
     for bars in (False, True):
@@ -71,7 +76,7 @@ def test_the_file_is_valid(saved):
 
 def test_tabs_follow_the_order_asked_for_and_text_is_never_a_formula(saved):
     workbook = openpyxl.load_workbook(saved)
-    assert workbook.sheetnames == ["Odds", "Workings"]
+    assert workbook.sheetnames == ["Odds", "Workings", "Doubled"]
     [cell] = [cell for cell in workbook["Odds"]["B"] if cell.value == "=1+1"]
     assert (cell.data_type, cell.quotePrefix) == ("s", True)
 
@@ -110,6 +115,42 @@ def test_long_columns_are_streamed_beside_single_cells(tmp_path):
     assert (cells["ls"], cells["aside"]) == (["a", None, "=b"] * 10_000, "aside")
 
 
+@pytest.mark.parametrize(
+    ("formula", "third_row"),
+    [
+        ("Other!A1+$B2+C$3+SUM($D$4:D9,9:10)", "Other!A3+$B4+C$3+SUM($D$4:D11,11:12)"),
+        ('\'Q1 A1\'\'s\'!A1&"A1 ""B2"" 5%d"', '\'Q1 A1\'\'s\'!A3&"A1 ""B2"" 5%d"'),
+        ("LOG10(Other!A1)*1E5*1.5E+3*rate_A1*A1_b", "LOG10(Other!A3)*1E5*1.5E+3*rate_A1*A1_b"),
+        ("Other!A1+'Rows'!A1+Rows!A1+MoreRows!A1", "Other!A3+A3+A3+MoreRows!A3"),
+        ("SUM(A1:INDEX(B1:B9,2))", "SUM(A3:INDEX(B3:B11,2))"),
+        ("SUM({1,2})*A1", "SUM({1,2})*A3"),
+        ("SUM('Rows'!$A$1:A1)&\"Other!A1: {}\"", ""),
+    ],
+)
+def test_only_what_excel_would_share_is_shared(tmp_path, formula, third_row):
+    book = Book("Rows")
+    book.sheet("Rows").fill(1, 5, Formula(formula, np.zeros(3)))
+    book.save(tmp_path / "a.xlsx")
+    assert xlsx.read(tmp_path / "a.xlsx").formulas["Rows", 3, 5] == third_row
+
+
+def test_an_unshared_formula_keeps_in_step_down_a_long_column(tmp_path):
+    book = Book("Rows")
+    book.sheet("Rows").fill(2, 1, Formula("Other!A1", np.zeros(30_000)))
+    book.save(tmp_path / "a.xlsx")
+    formulas = xlsx.read(tmp_path / "a.xlsx").formulas
+    assert formulas == {("Rows", row + 1, 1): f"Other!A{row}" for row in range(1, 30_001)}
+
+
+def test_the_kits_modules_import_in_no_circle():
+    imports = {
+        path.stem: re.findall(r"from xl_logit\.workbooks\.kit\.(\w+)", path.read_text("utf-8"))
+        for path in Path(kit.__file__).parent.glob("*.py")
+    }
+    order = list(TopologicalSorter(imports).static_order())
+    assert order.index("sheet") < order.index("book")
+
+
 def test_a_spilling_formula_is_marked_as_excel_marks_it(tmp_path):
     book = Book("Spill")
     book.sheet("S").put(1, 1, ArrayFormula("_xlfn.SEQUENCE(2)", [1, 2], spills=True))
@@ -117,7 +158,7 @@ def test_a_spilling_formula_is_marked_as_excel_marks_it(tmp_path):
     with ZipFile(tmp_path / "a.xlsx") as archive:
         assert b'<c r="A1" cm="1"' in archive.read("xl/worksheets/sheet1.xml")
         assert b"metadata.xml" in archive.read("[Content_Types].xml")
-    assert schema_faults(tmp_path / "a.xlsx") == []
+    assert format_faults(tmp_path / "a.xlsx") == []
 
 
 def test_a_row_grows_with_its_text():

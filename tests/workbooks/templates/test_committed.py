@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.support.needs import ROOT
-from tests.support.validity import excel_2016_faults, schema_faults
+from tests.support.validity import excel_2016_faults, format_faults
 from xl_logit.errors import OptionError
 from xl_logit.workbooks.templates import TEMPLATES, write_template
 
@@ -79,7 +79,7 @@ def test_only_a_last_digit_may_differ(tmp_path, old, new, noticed):
 def test_the_file_is_valid_and_under_a_megabyte(name):
     path = FOLDER / f"{name}.xlsx"
     assert path.stat().st_size < 1_000_000
-    assert schema_faults(path) == []
+    assert format_faults(path) == []
 
 
 @pytest.mark.parametrize("name", ["fit", "evaluate", "odds"])

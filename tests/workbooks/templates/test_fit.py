@@ -8,7 +8,7 @@ import pytest
 
 import xl_logit
 from tests.support import xlsx
-from tests.support.cross_check import assert_as_stored, cross_check
+from tests.support.cross_check import agrees, assert_as_stored, cross_check
 from tests.support.engines import each_desktop_engine, libreoffice_values
 from tests.support.needs import EXAMPLES, ROOT, shared_file
 from tests.support.open_workbook import OpenWorkbook
@@ -51,6 +51,15 @@ def assert_matches(cells, model):
     wanted = [flagged & actual, ~flagged & ~actual, flagged & ~actual, ~flagged & actual]
     assert counts == [rows.sum() for rows in wanted]
     assert cells["model_auc"] == pytest.approx(model.auc, abs=1e-12 if model.n <= 1000 else 1e-5)
+
+
+def test_the_first_paste_after_opening_leaves_no_cell_stale(tmp_path):
+    """Calc keeps a stored result for as long as the uncached cells that it reads lie unread."""
+    workbook = OpenWorkbook(FIT, tmp_path, errors_only=["Rows"])
+    followed = workbook.do(("clear", "Data!A1:Z20100"), ("paste", "Data!A1", simulated(40)))
+    afresh = libreoffice_values(workbook.path, errors_only=["Rows"])
+    stale = [at for at, value in afresh.items() if not agrees(followed.values.get(at), value)]
+    assert [xlsx.address(*at) for at in stale] == []
 
 
 def _untidy():

@@ -17,6 +17,6 @@ def write_evaluation(
     write_totals(workings, rows)
     rows.write_bands(workings.sheet, cells.threshold)
     curves = write_curves(book, rows, decision)
-    write_threshold(workings, rows, decision, curves, cells)
+    write_threshold(book, workings, rows, decision, curves, cells)
     write_performance(book, rows, curves, cells.auc, confidence)
     return cells

@@ -19,7 +19,7 @@ from xl_logit.workbooks.evaluation.matrix import (
     metrics,
     write_matrix,
 )
-from xl_logit.workbooks.kit import Between, Column, Formula, Page, Styled, sentence, styles
+from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, sentence, styles
 from xl_logit.workbooks.labels import short, short_text
 from xl_logit.workbooks.sentences import NOTHING
 
@@ -47,11 +47,14 @@ class _Option:
 
 
 def write_threshold(
-    workings: Page, rows: JudgedRows, decision: Decision, curves: Curves, cells: EvaluationCells
+    book: Book,
+    workings: Page,
+    rows: JudgedRows,
+    decision: Decision,
+    curves: Curves,
+    cells: EvaluationCells,
 ) -> None:
-    page = workings.sheet.book.page(
-        "Threshold", [37, 12.5, 12.5, 15, 14, 13, 13, 13], landscape=False
-    )
+    page = book.page("Threshold", [37, 12.5, 12.5, 15, 14, 13, 13, 13], landscape=False)
     page.fit_one_page()
     page.title(
         "Where to draw the line",

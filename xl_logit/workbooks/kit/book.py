@@ -5,32 +5,28 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from openpyxl import Workbook
-from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_logit.output import new_file
-from xl_logit.workbooks.kit.cells import Area
+from xl_logit.workbooks.kit.definitions import Definitions
 from xl_logit.workbooks.kit.fitting import ROW_HEIGHT
 from xl_logit.workbooks.kit.package import write_package
 from xl_logit.workbooks.kit.page import Page
 from xl_logit.workbooks.kit.sheet import DEFAULT_WIDTH, Sheet
 
 GUTTER = 2.0
-_FIRST_CUSTOM_FORMAT = 164
 
 
-class Book:
+class Book(Definitions):
     def __init__(self, title: str, *, order: Sequence[str] = ()) -> None:
         """`order` lists the tabs as they are read, which is seldom how they are built."""
-        self.workbook = Workbook()
+        super().__init__()
         self.workbook.remove(self.workbook.worksheets[0])
         self.workbook.properties.title = re.sub(r"[\x00-\x1f]", " ", title)[:250]
         self.workbook.properties.creator = "xl_logit"
         self.sheets: dict[str, Sheet] = {}
-        self.names: dict[str, Area | str] = {}
         self._order = list(order)
 
     def sheet(self, name: str, *, hidden: bool = False, landscape: bool = True) -> Sheet:
@@ -51,19 +47,6 @@ class Book:
         for column, width in enumerate([GUTTER, *widths], start=1):
             sheet.set_width(column, width)
         return Page(sheet, row=1, left=2, columns=len(widths))
-
-    def define(self, name: str, target: Area | str, comment: str | None = None) -> None:
-        """Name an area, or a formula given without its `=`."""
-        if name.lower() in map(str.lower, self.names):
-            raise KeyError(f"The name {name} is defined twice")
-        self.names[name] = target
-        self.workbook.defined_names[name] = DefinedName(
-            name, comment=comment, attr_text=str(target)
-        )
-
-    def format_id(self, code: str) -> int:
-        formats = self.workbook._number_formats  # type: ignore[attr-defined]
-        return _FIRST_CUSTOM_FORMAT + formats.add(code)
 
     def save(self, path: Path, *, force: bool = False, inputs: Iterable[Path] = ()) -> None:
         """Write the file whole or not at all. The same book always gives the same bytes."""

@@ -13,6 +13,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from xl_logit.workbooks.kit.cells import ArrayFormula
 from xl_logit.workbooks.kit.charts import printable
+from xl_logit.workbooks.kit.plain_form import without_defaults
 from xl_logit.workbooks.kit.rows import RowWriter
 from xl_logit.workbooks.kit.sheet import Sheet
 from xl_logit.workbooks.kit.stylesheet import order_fonts, register_styles
@@ -82,7 +83,7 @@ def _structure(workbook: Workbook) -> dict[str, str]:
     ExcelWriter(workbook, ZipFile(buffer, "w")).save()
     with ZipFile(buffer) as archive:
         names = sorted(archive.namelist())
-        parts = {name: archive.read(name).decode() for name in names}
+        parts = {name: without_defaults(archive.read(name).decode()) for name in names}
     parts["docProps/core.xml"] = re.sub(
         r"<dcterms:(created|modified)\b.*?</dcterms:\1>", "", parts["docProps/core.xml"]
     )
@@ -106,6 +107,7 @@ def _add_part(parts: dict[str, str], name: str, kind: str, content: str) -> None
 
 
 def _describe_charts(drawing: str, sheet: Sheet) -> str:
+    drawing = drawing.replace("<graphicFrame>", '<graphicFrame macro="">')  # as Excel always has it
     descriptions = (quoteattr(printable(chart.alt_text)) for chart in sheet.charts)
     return re.sub(
         r'name="Chart \d+"', lambda name: f"{name[0]} descr={next(descriptions)}", drawing

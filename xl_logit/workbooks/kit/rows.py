@@ -18,6 +18,7 @@ import pandas as pd
 from openpyxl.utils import get_column_letter
 
 from xl_logit.workbooks.kit.cells import NOT_CACHED, ArrayFormula, Error, Formula
+from xl_logit.workbooks.kit.references import can_be_shared, moved_down
 from xl_logit.workbooks.kit.sheet import Sheet, Strip
 from xl_logit.workbooks.kit.styles import Style
 
@@ -36,6 +37,7 @@ class RowWriter:
     style_ids: dict[tuple[Style, bool], int]
     """By style, and by whether Excel must be told to keep the text as text when it is edited."""
     strings: dict[str, int] = field(default_factory=dict)
+    text_cells: int = 0
 
     def rows(self, sheet: Sheet) -> Iterator[str]:
         """The contents of `sheetData`, in pieces."""
@@ -69,11 +71,17 @@ class RowWriter:
             pieces[at::width] = [f'<c r="{get_column_letter(column)}'] * len(rows)
             pieces[at + 1 :: width] = numbers
             pieces[at + 2 :: width] = self._endings(strip, number, rows)
-        return "".join(pieces)
+        xml = "".join(pieces)
+        self.text_cells += xml.count(' t="s">')
+        return xml
 
     def _endings(self, strip: Strip, number: int, rows: range) -> list[str]:
         """Each cell's XML from the end of its address."""
         values = strip.values[rows.start - strip.top : rows.stop - strip.top]
+        if type(strip.formula) is Formula and not _is_shared(strip):
+            steps = range(rows.start - strip.top, rows.stop - strip.top)
+            cells = zip(values, moved_down(strip.formula.text, steps), strict=True)
+            return [self._ending(strip, value, f"<f>{xml_text(text)}</f>") for value, text in cells]
         first, others = _formula_tags(strip, number)
         if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
             endings = self._numeric_endings(strip, values, others)
@@ -108,7 +116,7 @@ class RowWriter:
         risky = isinstance(value, str) and not is_result and value.startswith(_STARTS_A_FORMULA)
         opening = f'" s="{self.style_ids[strip.style, risky]}"'
         if value is None or value is NOT_CACHED:
-            return f"{opening}>{formula}</c>" if formula else f"{opening}/>"
+            return f"{opening}>{formula}<v></v></c>" if formula else f"{opening}/>"
         if isinstance(value, str) and is_result:
             kind, stored = ' t="str"', xml_text(value)
             if stored != stored.strip():
@@ -124,24 +132,24 @@ class RowWriter:
         return f"{opening}{kind}>{formula}<v>{stored}</v></c>"
 
     def shared_strings(self) -> Iterator[str]:
-        yield '<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
+        yield '<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+        yield f' count="{self.text_cells}" uniqueCount="{len(self.strings)}">'
         for text in self.strings:
             yield f'<si><t xml:space="preserve">{xml_text(text)}</t></si>'
         yield "</sst>"
 
 
 def _is_shared(strip: Strip) -> bool:
-    return type(strip.formula) is Formula and len(strip.values) > 1
+    formula = strip.formula
+    return type(formula) is Formula and len(strip.values) > 1 and can_be_shared(formula.text)
 
 
 def _formula_tags(strip: Strip, number: int) -> tuple[str, str]:
-    """The formula element of the strip's first cell, and of the cells below it."""
+    """The element of an array or shared formula in its first cell, and in the cells below."""
     if strip.formula is None:
         return "", ""
     text = xml_text(strip.formula.text)
     if isinstance(strip.formula, ArrayFormula):
         return f'<f t="array" ref="{strip.covers}">{text}</f>', ""
-    if not _is_shared(strip):
-        return f"<f>{text}</f>", ""
     shared = f'<f t="shared" si="{number}"'
     return f'{shared} ref="{strip.covers}">{text}</f>', f"{shared}/>"

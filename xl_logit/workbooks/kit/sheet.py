@@ -1,7 +1,7 @@
 """One worksheet: its cells, with everything else kept in an openpyxl worksheet."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from openpyxl.formatting.rule import Rule as FormatRule
@@ -16,12 +16,11 @@ from xl_logit.errors import LimitError
 from xl_logit.limits import EXCEL_ROWS
 from xl_logit.workbooks.kit.cells import Area, ArrayFormula, Error, Formula
 from xl_logit.workbooks.kit.charts import Chart
+from xl_logit.workbooks.kit.definitions import Definitions
 from xl_logit.workbooks.kit.fitting import ROW_HEIGHT, TALLEST_ROW, height_of, line_count
+from xl_logit.workbooks.kit.references import without_sheet
 from xl_logit.workbooks.kit.rules import Rule
 from xl_logit.workbooks.kit.styles import PLAIN, Style
-
-if TYPE_CHECKING:
-    from xl_logit.workbooks.kit.book import Book
 
 DEFAULT_WIDTH = 12.0
 EXCEL_COLUMNS = 16_384
@@ -46,7 +45,7 @@ class Strip:
 
 @dataclass
 class Sheet:
-    book: "Book"
+    book: Definitions
     worksheet: Worksheet
     """For settings that the kit does not wrap. Cells written to it are not saved."""
     strips: list[Strip] = field(default_factory=list)
@@ -123,6 +122,8 @@ class Sheet:
         return area
 
     def _add(self, area: Area, values: Any, style: Style, formula: Formula | None) -> None:
+        if formula:
+            formula = replace(formula, text=without_sheet(formula.text, self.name))
         if formula and len(formula.text) >= EXCEL_FORMULA_LENGTH:
             raise LimitError(
                 f"The formula for {area} would have {len(formula.text):,} characters, and Excel "

@@ -8,7 +8,18 @@ from openpyxl.chart.layout import Layout, ManualLayout
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 
-from xl_logit.workbooks.kit import Area, Axis, Chart, Column, Formula, Page, Series, Sheet, styles
+from xl_logit.workbooks.kit import (
+    Area,
+    Axis,
+    Chart,
+    Column,
+    Formula,
+    Page,
+    Series,
+    Sheet,
+    Table,
+    styles,
+)
 from xl_logit.workbooks.kit.fitting import ROW_HEIGHT
 
 AXIS_HEIGHT = 36
@@ -44,25 +55,26 @@ class _Forest(Chart):
         return chart
 
 
-def draw_forest(
-    sheet: Sheet, place: Area, workings: Page, ratios: Area, lows: Area, highs: Area, *, grid: bool
-) -> None:
+def draw_forest(sheet: Sheet, place: Area, workings: Page, effects: Table, *, grid: bool) -> None:
     """`place` starts at the table's header, which holds the axis. Unused rows are empty text."""
+    ratios = effects["effect_ratios"]
     heights = np.array(
         [sheet.heights.get(row, ROW_HEIGHT) for row in range(place.top + 1, place.bottom + 1)]
     )
     bottoms = np.cumsum(heights)
     used = np.array([value != "" and np.isfinite(value) for value in ratios.values])
 
-    def drawn(area: Area) -> Formula:
-        cell = f"INDEX({area},[@row])"
+    def drawn(name: str) -> Formula:
+        # By name, the formula can be shared. Calc then calculates it and the table on opening,
+        # without which fit.xlsx's table would miss the first paste.
+        area, cell = effects[name], f"INDEX({name},[@row])"
         values = np.array([value if on else 1 for value, on in zip(area.values, used, strict=True)])
         inside = f"MAX(1/{WIDEST_RATIO},MIN({WIDEST_RATIO},{cell}))"
         return Formula(
             f"IF(ISNUMBER({cell}),{inside},1)", values.clip(1 / WIDEST_RATIO, WIDEST_RATIO)
         )
 
-    x, low, high = map(drawn, (ratios, lows, highs))
+    x, low, high = map(drawn, ("effect_ratios", "effect_lows", "effect_highs"))
     clear = (low.value > 1) | (high.value < 1)
     middles = bottoms - heights / 2
 

@@ -116,8 +116,7 @@ def write_effects(
     page.resume(left, right)
     _finish(page, table, model, effects)
     place = page.sheet.area(header, plot.left, len(effects) + 1, _FOREST_COLUMNS)
-    shown = (table[f"effect_{key}"] for key in ("ratios", "lows", "highs"))
-    forest.draw_forest(page.sheet, place, workings, *shown, grid=not model.live)
+    forest.draw_forest(page.sheet, place, workings, table, grid=not model.live)
 
 
 def _work_out(

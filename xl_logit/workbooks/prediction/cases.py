@@ -80,12 +80,11 @@ def _number_formula(slot: int, cell: str, column: Input) -> str:
 def _level_formula(model: ModelCells, slot: int, cell: str, column: Input) -> str:
     """Labels are compared with `=`, which knows no wildcards and no limit of 255 characters."""
     levels = model.levels[slot - 1]
-    labels, values = levels.labels, levels.values
     text = trimmed_text(cell)
-    same = f"({labels}={text})"
-    if model.live or tuple(labels.values) != tuple(values.values):
-        same = f"({same}+({values}={cell})>0)"
-    place = f"IFERROR(SUMPRODUCT({same}*{levels.numbers}),0)"
+    same = f"(level_labels_{slot}={text})"
+    if model.live or tuple(levels.labels.values) != tuple(levels.values.values):
+        same = f"({same}+(level_values_{slot}={cell})>0)"
+    place = f"IFERROR(SUMPRODUCT({same}*level_numbers_{slot}),0)"
     kept = column.place_of(BLANK_LEVEL)
     blank = _fault(slot, MISSING) if kept == UNSEEN else str(kept + 1)
     known = f"IF({place}=0,{_fault(slot, NOT_SEEN)},{place})"

@@ -198,7 +198,12 @@ def _write_levels(page: Page, model: CodedModel) -> list[Levels]:
         "level_labels", page.sheet.area(first.top, first.left, rows, len(inputs))
     )
     written = ((table[f"labels_{at}"], table[f"values_{at}"]) for at in range(1, len(inputs) + 1))
-    return [Levels(table["level"][: len(own)], own, stored) for own, stored in written]
+    lists = [Levels(table["level"][: len(own)], own, stored) for own, stored in written]
+    for slot, (column, levels) in enumerate(zip(inputs, lists, strict=True), start=1):
+        # Long columns read these, and can share one formula only if it names no sheet.
+        for part, area in vars(levels).items() if live or column.levels else ():
+            page.sheet.book.define(f"level_{part}_{slot}", area)
+    return lists
 
 
 def _as_stored(column: Input, level: str) -> str | float | bool:

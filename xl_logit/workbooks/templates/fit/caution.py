@@ -1,6 +1,6 @@
 """Two ways in which a sound fit can mislead: a column that leaks, and many dropped rows."""
 
-from xl_logit.data.dataset import FEWEST_TO_COMPARE, STANDARD_ERRORS_APART
+from xl_logit.data.blanks import FEWEST_TO_COMPARE, STANDARD_ERRORS_APART
 from xl_logit.data.leakage import FEWEST_TO_JUDGE
 from xl_logit.explain.notes import DROPPED_DIFFER, LARGE_LOSS
 from xl_logit.model.findings import Findings
