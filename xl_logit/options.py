@@ -18,6 +18,7 @@ from xl_logit.wording import listing, quote
 DecimalMark = Literal[".", ","]
 Method = Literal["auto", "ml", "firth"]
 Intervals = Literal["wald", "profile", "robust"]
+WeightKind = Literal["counts", "sampling"]
 Names = str | Sequence[str]
 
 
@@ -86,6 +87,15 @@ class Options(Reading):
     weights: Annotated[
         str | None, Option("How many cases each row stands for.", "COL", "weights")
     ] = None
+    weight_kind: Annotated[
+        WeightKind | None, Option("What the weights are. Default: sampling if any is a fraction.")
+    ] = None
+    population_rate: Annotated[
+        float | None, Option("The event rate outside an oversampled file.", "R")
+    ] = None
+    cluster: Annotated[
+        str | None, Option("Rows that belong together. Default: an ID that repeats.", "COL|none")
+    ] = None
     trials: Annotated[
         str | None, Option("The trials of which the outcome counts the events.", "COL")
     ] = None
@@ -103,6 +113,11 @@ class Options(Reading):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_confidence(self.confidence)
+        rate = self.population_rate
+        if rate is not None and not (_is_number(rate) and 0 < rate < 1):
+            raise OptionError(
+                f"The population rate must lie between 0 and 1, such as 0.02 for 2%, not {rate}."
+            )
         if self.formula and self.predictors is not None:
             raise OptionError(
                 remedy="Give the predictors {predictors} or a formula {formula}, not both."

@@ -202,7 +202,9 @@ def test_what_is_said_of_predictors_weights_and_options(snapshot):
         "unknown level": message(DATA, "y", reference="plan=Gould"),
         "reference of a number": message(DATA, "y", reference="x=50"),
         "reference without level": message(DATA, "y", reference="plan"),
-        "fractional weight": message(with_cell("w", 3, 0.5, counts), "y", weights="w"),
+        "fractional weight": message(
+            with_cell("w", 3, 0.5, counts), "y", weights="w", weight_kind="counts"
+        ),
         "negative weight": message(with_cell("w", 3, -1, counts), "y", weights="w"),
         "events over trials": message(with_cell("y", 3, 4, counts), "y", trials="n"),
         "two roles": message(counts, "y", weights="y"),

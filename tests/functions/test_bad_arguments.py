@@ -22,7 +22,7 @@ FIT = (CHURNED, TENURE, None, None, None)
         ("LOGIT_FIT", (CHURNED, TENURE, [[0], [1]]), "event must be one value"),
         ("LOGIT_FIT", (CHURNED, TENURE, None, "tenur"), "Did you mean 'tenure'?"),
         ("LOGIT_FIT", (CHURNED, [["churned"], *TENURE[1:]]), "Two different columns are headed"),
-        ("LOGIT_FIT", (*FIT[:4], [[0.5]] * 300), "must be a whole number"),
+        ("LOGIT_FIT", (*FIT[:4], [[-0.5]] * 300), "A weight must be from 0"),
         ("LOGIT_FIT", (*FIT, [["metod", "ml"]]), "Did you mean 'method'?"),
         (
             "LOGIT_FIT",

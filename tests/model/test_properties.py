@@ -84,7 +84,7 @@ def test_a_long_table_gives_the_answers_of_its_counts(order):
     long = long.sample(frac=1, random_state=0) if order == "shuffled" else long.sort_values("y")
     found = xl_logit.fit(long, formula="y ~ x * plan").terms.sort_index()
     expected = xl_logit.fit(
-        short.assign(w=1500), formula="y ~ x * plan", weights="w"
+        short.assign(w=1500), formula="y ~ x * plan", weights="w", weight_kind="counts"
     ).terms.sort_index()
     pd.testing.assert_series_equal(found.coefficient, expected.coefficient, rtol=1e-10, atol=0)
     pd.testing.assert_series_equal(found.std_error, expected.std_error, rtol=1e-7, atol=0)

@@ -105,7 +105,7 @@ def test_redundant_terms_are_those_that_r_drops_and_tests_refit_without_them():
 @pytest.mark.parametrize(("name", "file"), [("quasi", "customers.csv"), ("complete", "split.csv")])
 def test_firth_estimates_and_penalised_inference(name, file):
     expected = R["firth"][name]
-    model = xl_logit.fit(R_FOLDER / file, formula=expected["formula"])
+    model = xl_logit.fit(R_FOLDER / file, formula=expected["formula"], method="firth")
     assert model.method == "firth"
     assert model.fit.separation.complete == (name == "complete")
     assert model.coefficients.to_dict() == close(expected["coefficient"])

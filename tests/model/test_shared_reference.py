@@ -97,8 +97,10 @@ def test_endometrial_is_separated_on_nv_and_gets_firths_estimates():
     model, expected = fit_as_r("endometrial")
     assert model.method == "firth"
     assert "where NV = 1, 13 of 13 had HG = 1" in model.notes[0]
+    assert model.probability.sum() == close(30)
+    asked, _ = fit_as_r("endometrial", method="firth")
     for column in ("coefficient", "std_error"):
-        assert_terms(model, expected, column, column)
+        assert_terms(asked, expected, column, column)
 
 
 def test_menarche_is_grouped():

@@ -1,17 +1,19 @@
 """From a table and the user's options to the cases and the columns, with what was set aside."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from xl_logit.data.blanks import Dropped, blanks_to_drop, drop_incomplete
 from xl_logit.data.cases import Cases, read_cases
+from xl_logit.data.clusters import cluster_codes, named_cluster, repeating_id
 from xl_logit.data.design import read_category
 from xl_logit.data.holdout import HoldoutRule
 from xl_logit.data.outcome import Outcome
 from xl_logit.data.screening import LeftOut, is_ticks
-from xl_logit.data.selection import Selection, outcome_name, select_predictors
+from xl_logit.data.selection import Selection, named_columns, outcome_name, select_predictors
+from xl_logit.data.weight_kind import check_counts
 from xl_logit.errors import DataError, OptionError
 from xl_logit.options import Options
 from xl_logit.reading.cells import label_of
@@ -35,6 +37,7 @@ class Dataset:
     dropped: Dropped
     holdout: HoldoutRule | None
     held_out: Cases | None
+    cluster: Column | None = None
 
     @property
     def left_out(self) -> Mapping[str, LeftOut]:
@@ -47,8 +50,16 @@ def prepare(table: Table, options: Options) -> Dataset:
     holdout = HoldoutRule.parse(options.holdout, table) if options.holdout else None
     roles = {"the outcome": outcome_column, "the weights": weights, "the trials": trials}
     _check_roles_differ(roles)
-    outcome, known, blanks = read_cases(outcome_column, options.event, weights, trials)
-    selection = select_predictors(table, options, roles, holdout, known, outcome)
+    if options.weight_kind and weights is None:
+        raise OptionError(remedy="A kind of weights {weight_kind} needs the weights {weights}.")
+    outcome, known, blanks = read_cases(
+        outcome_column, options.event, weights, trials, weight_kind=options.weight_kind
+    )
+    if (cluster := _cluster(table, options, roles)) is not None:
+        known = replace(known, clusters=known.of(cluster_codes(cluster)))
+    selection = select_predictors(
+        table, options, roles | {"the clusters": cluster}, holdout, known, outcome
+    )
     for column in selection.columns:
         if column.name not in selection.categorical:
             column.numbers(_STRAY_REMEDY)
@@ -60,7 +71,20 @@ def prepare(table: Table, options: Options) -> Dataset:
     _check_both_outcomes(cases, outcome, dropped)
     _check_references(selection, cases)
     _check_numbers(selection, cases)
-    return Dataset(table, outcome, cases, selection, dropped, holdout, held_out)
+    if weights and not (trials or options.weight_kind) and cases.sampling_weights is None:
+        check_counts(cases, table, weights, outcome_column, selection.columns)
+    if cluster and cases.sampling and cases.sampling.size < 2:
+        raise DataError(f"The rows fitted all have one {quote(cluster.name)}, so one cluster.")
+    return Dataset(table, outcome, cases.rescaled(), selection, dropped, holdout, held_out, cluster)
+
+
+def _cluster(table: Table, options: Options, roles: Mapping[str, Column | None]) -> Column | None:
+    if options.cluster is not None:
+        cluster = named_cluster(table, options.cluster)
+        _check_roles_differ({**roles, "the clusters": cluster})
+        return cluster
+    taken = {column.name for column in roles.values() if column}
+    return repeating_id(table, taken | named_columns(options, table))
 
 
 def _check_roles_differ(roles: Mapping[str, Column | None]) -> None:

@@ -25,12 +25,12 @@ _GLANCE = 200
 
 
 def named_like_an_id(name: str) -> bool:
-    return _ID_HEADER.fullmatch(_in_words(name)) is not None
+    return _ID_HEADER.fullmatch(in_words(name)) is not None
 
 
 def named_id(name: str) -> bool:
     """Whether the header ends in the very word."""
-    return _in_words(name).rpartition(" ")[2] == "id"
+    return in_words(name).rpartition(" ")[2] == "id"
 
 
 def are_ids(name: str, numbers: Floats, *, sequence_counts: bool) -> bool:
@@ -57,7 +57,7 @@ def are_dates(name: str, numbers: Floats) -> bool:
     if 19e6 < lowest <= highest < 21e6:
         month, day = np.divmod(numbers % 10_000, 100)
         return _whole(numbers) and not ((month < 1) | (month > 12) | (day < 1) | (day > 31)).any()
-    named = _DATE_HEADER.fullmatch(_in_words(name))
+    named = _DATE_HEADER.fullmatch(in_words(name))
     return bool(named and _FIRST_DAY <= lowest <= highest <= _LAST_DAY)
 
 
@@ -68,7 +68,7 @@ def look_like_codes(name: str, numbers: Floats) -> bool:
     distinct = np.unique(numbers[~np.isnan(numbers)])
     if len(distinct) < 3:
         return False
-    if _CODE_HEADER.fullmatch(_in_words(name)):
+    if _CODE_HEADER.fullmatch(in_words(name)):
         return True
     irregular = len(set(np.diff(distinct))) > 1 and (distinct % 5).any()
     years = distinct[0] > 1900 and distinct[-1] < 2100
@@ -80,6 +80,6 @@ def _whole(numbers: Floats) -> bool:
     return not numbers[0] % 1 > 0 and not (numbers % 1 > 0).any()
 
 
-def _in_words(name: str) -> str:
+def in_words(name: str) -> str:
     """'customer id' for CustomerID, customer_id or 'Customer Id'."""
     return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#", name)).lower()

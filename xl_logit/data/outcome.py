@@ -1,17 +1,15 @@
-"""Which rows are events, and how many cases each row stands for."""
+"""Which rows are events."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from xl_logit.arrays import Flags, Floats, Ints
+from xl_logit.arrays import Flags, Ints
 from xl_logit.errors import DataError, EventNeededError, OptionError
 from xl_logit.reading.cells import MISSING_WORDS, answer_of, key_of, label_of
 from xl_logit.reading.column import BLANK, Column, Labels
 from xl_logit.terms.inputs import UNSEEN, Input
 from xl_logit.wording import counted, listing, quote
-
-MOST_CASES = 1e12
 
 
 @dataclass(frozen=True)
@@ -56,18 +54,6 @@ def read_outcome(column: Column, event: object = None, *, need_both: bool = True
     other = next((level for level in levels if level != event_label), f"not {event_label}")
     outcome = Outcome(column.name, event_label, other)
     return Actuals(outcome, labels.codes == place, labels.codes != BLANK)
-
-
-def read_counts(column: Column, role: str) -> Floats:
-    """Weights, trials or events: whole numbers from 0 up, NaN where missing."""
-    counts = column.numbers()
-    wrong = (counts < 0) | (counts % 1 > 0) | (counts > MOST_CASES)
-    if wrong.any():
-        raise DataError(
-            f"{column.describe(int(np.argmax(wrong)))}. {role} count cases, so each must be a "
-            "whole number, 0 or more."
-        )
-    return counts
 
 
 def _outcome_labels(column: Column) -> Labels:

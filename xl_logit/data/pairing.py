@@ -24,7 +24,9 @@ class PairedCases:
 
     @property
     def ranking(self) -> Ranking:
-        return rank(self.cases.actual, self.scores[0], self.cases.weights)
+        cases = self.cases
+        counted = cases.sampling_weights is None
+        return rank(cases.actual, self.scores[0], cases.full_weights, counted=counted)
 
 
 def read_paired(columns: Mapping[str, Column], event: object, *, need_both: bool) -> PairedCases:

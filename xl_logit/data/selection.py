@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from xl_logit.data.cases import Cases
 from xl_logit.data.holdout import HoldoutRule
 from xl_logit.data.outcome import Outcome
-from xl_logit.data.screening import LeftOut, Screen, is_ticks
+from xl_logit.data.screening import LeftOut, Screen, Unusable, is_ticks
 from xl_logit.errors import DataError, OptionError
 from xl_logit.options import Names, Options
 from xl_logit.reading.column import Column, Kind
 from xl_logit.reading.table import Table
 from xl_logit.terms.formula import ModelFormula, parse_formula, split_formula
-from xl_logit.terms.parts import Plain
+from xl_logit.terms.parts import Plain, unquoted
 from xl_logit.terms.term import Term
 from xl_logit.wording import listing, quote
 
@@ -60,6 +60,13 @@ def columns_in(names: Names, table: Table) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def named_columns(options: Options, table: Table) -> set[str]:
+    """The columns that the user has asked for as predictors."""
+    listed = columns_in(options.predictors or (), table) + columns_in(options.categorical, table)
+    written = map(unquoted, split_formula(options.formula or "")[1])
+    return {*listed, *(column.name for name in written for column in table.matching(name))}
+
+
 def _references_in(reference: Mapping[str, object] | Names, table: Table) -> dict[str, object]:
     if isinstance(reference, Mapping):
         return {table.column(str(name)).name: level for name, level in reference.items()}
@@ -94,6 +101,8 @@ def select_predictors(
     def others() -> list[str]:
         spare = excluded | set(taken) | ({holdout.column.name} if holdout else set())
         free = [table.column(name) for name in table.names if name not in spare]
+        if (ids := roles.get("the clusters")) and not options.cluster and ids.name not in excluded:
+            left_out[ids.name] = LeftOut(Unusable.AN_ID)
         screen = Screen(table, options, outcome, cases, categorical)
         left_out.update(screen.reasons_to_leave_out(free))
         return [column.name for column in free if column.name not in left_out]

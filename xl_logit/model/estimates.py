@@ -1,7 +1,7 @@
 """Standard errors, p-values and limits for a term or any weighted sum of terms."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
@@ -23,7 +23,7 @@ def exp(log_odds: float) -> float:
 
 @dataclass(frozen=True)
 class Estimate:
-    """On the log-odds scale. `separated` ones have a penalised likelihood-ratio p-value."""
+    """On the log-odds scale. `separated` ones with profile limits have a penalised p-value."""
 
     value: float
     std_error: float = math.nan
@@ -99,16 +99,26 @@ class Inference:
     def __init__(self, model: Built, intervals: Intervals, confidence: float) -> None:
         self.design, self.fit = model.design, model.fit
         self.coefficients = model.equation.coefficients
-        self.intervals: Intervals = intervals
+        self._model = model
+        # Under sampling weights and clusters, no other limits are valid.
+        self.design_based = (
+            model.cases.sampling_weights is not None or model.cases.clusters is not None
+        )
+        self.intervals: Intervals = "robust" if self.design_based else intervals
         self.confidence = confidence
         self._candidates = np.array(self.design.candidates)
         self._profiles: dict[bytes, tuple[float, float, float]] = {}
 
     @cached_property
     def covariance(self) -> Floats:
-        """Robust if those limits were asked for."""
+        """Robust if the limits are."""
         covariance = np.zeros((len(self.design.terms),) * 2)
-        own = robust_covariance(self.fit) if self.intervals == "robust" else self.fit.covariance
+        fit, sampled = self.fit, self._model.sampled_covariance
+        own: Floats
+        if sampled is not None:
+            own = fit.to_coefficients @ sampled @ fit.to_coefficients.T
+        else:
+            own = robust_covariance(fit) if self.intervals == "robust" else fit.covariance
         covariance[np.ix_(self._candidates, self._candidates)] = own
         return covariance
 
@@ -148,14 +158,15 @@ class Inference:
         value, std_error = float(contrast @ self.coefficients), self.std_error(contrast)
         plain = wald(value, std_error, self.confidence, self.intervals)
         separated = self.fit.separation is not None and bool(contrast[self.separated].any())
-        if not separated and self.intervals != "profile":
-            return plain
+        if self.design_based or (not separated and self.intervals != "profile"):
+            return replace(plain, separated=separated)
         # A step of 10 has ten times the limits of a step of 1, so one profile serves both.
         own = (contrast * ~self.redundant)[self._candidates]
         size = own[np.flatnonzero(own)[0]]
         *limits, p_value = self._profile(own / size + 0, with_test=separated)
-        low, high = (float(limit * size) for limit in limits[:: 1 if size > 0 else -1])
-        p_value = p_value if separated else plain.p_value
+        shift = contrast[0] * self._model.intercept_shift
+        low, high = (float(limit * size + shift) for limit in limits[:: 1 if size > 0 else -1])
+        p_value = p_value if separated and not shift else plain.p_value
         return Estimate(value, std_error, p_value, low, high, "profile", separated)
 
     def _profile(self, contrast: Floats, *, with_test: bool) -> tuple[float, float, float]:

@@ -11,15 +11,16 @@ from xl_logit.arrays import Floats
 from xl_logit.data.cases import Cases
 from xl_logit.data.dataset import Dataset
 from xl_logit.data.outcome import Outcome
+from xl_logit.data.siblings import Siblings
 from xl_logit.errors import DataError
 from xl_logit.model.building import Recipe, build_model
 from xl_logit.model.caveats import overlapping, reverses
-from xl_logit.model.cross_validation import cross_validate
+from xl_logit.model.cross_validation import OutOfFold, cross_validate
 from xl_logit.model.estimates import Inference, TermEstimate
 from xl_logit.model.importance import EffectTest, Importance
 from xl_logit.model.marginal import MarginalEffect, marginal_effects
 from xl_logit.model.odds_ratios import Crossing, OddsRatio, crossings, odds_ratios
-from xl_logit.model.performance import Performance
+from xl_logit.model.performance import Performance, judge
 from xl_logit.model.predictors import Predictor, describe_predictor
 from xl_logit.model.separation_causes import Cause, separation_causes
 from xl_logit.options import Options
@@ -27,7 +28,6 @@ from xl_logit.stats.calibration import tjur_r_squared
 from xl_logit.stats.diagnostics import Influence, influence
 from xl_logit.stats.distributions import ChiSquareTest
 from xl_logit.stats.goodness import Goodness, saturated_log_likelihood
-from xl_logit.stats.ranking import rank
 from xl_logit.stats.threads import one_blas_thread
 from xl_logit.terms.encoding import Case
 from xl_logit.terms.equation import Predictions
@@ -42,9 +42,8 @@ def _result(compute: Callable[[Any], Found]) -> "cached_property[Found]":
 class Findings:
     def __init__(self, dataset: Dataset, options: Options) -> None:
         self.dataset, self.options = dataset, options
-        self.built = build_model(
-            Recipe(dataset.selection, options.method == "firth"), dataset.cases
-        )
+        recipe = Recipe(dataset.selection, options.method == "firth", options.population_rate)
+        self.built, self.siblings = build_model(recipe, dataset.cases), Siblings(dataset, options)
         self.design, self.fit, self.equation = (
             self.built.design,
             self.built.fit,
@@ -70,8 +69,13 @@ class Findings:
 
     @property
     def n(self) -> int:
-        """The cases fitted: rows, or the sum of their weights or trials."""
-        return self.dataset.cases.total
+        """The cases fitted: rows, or the sum of their counts or trials."""
+        return int(self.dataset.cases.observed.total)
+
+    @cached_property
+    def population(self) -> Cases:
+        """The cases fitted, weighted as in the population: what rates and averages describe."""
+        return self.dataset.cases.at_rate(self.options.population_rate)
 
     @property
     def rows_dropped(self) -> int:
@@ -79,7 +83,7 @@ class Findings:
 
     @property
     def log_likelihood(self) -> float:
-        return self.fit.log_likelihood
+        return self.built.log_likelihood
 
     @_result
     def estimates(self) -> list[TermEstimate]:
@@ -104,12 +108,14 @@ class Findings:
 
     @_result
     def influence(self) -> Influence:
-        return influence(self.fit)
+        cases = self.dataset.cases
+        return influence(self.fit, cases.counts / cases.observed.counts)
 
     @property
     def goodness(self) -> Goodness:
         cases = self.dataset.cases
-        return Goodness(self.log_likelihood, cases.total, cases.events, len(self.fit.basis.kept))
+        terms, independent = len(self.fit.basis.kept), not self.inference.design_based
+        return Goodness(self.log_likelihood, self.n, cases.events, terms, independent)
 
     @property
     def tjur(self) -> float:
@@ -148,7 +154,7 @@ class Findings:
 
     @_result
     def marginal_effects(self) -> list[MarginalEffect]:
-        return marginal_effects(self.inference, self.predictors, self.dataset.cases, self.log_odds)
+        return marginal_effects(self.inference, self.predictors, self.population, self.log_odds)
 
     @_result
     def overlapping(self) -> dict[str, float]:
@@ -163,11 +169,11 @@ class Findings:
             ratio
             for ratio in self.odds_ratios
             if (ratio.estimate.clear or ratio.predictor.name in self.overlapping)
-            and reverses(ratio, self.design, dataset.cases, self.confidence)
+            and reverses(ratio, self.design, dataset.cases.effective, self.confidence)
         ]
 
     def cases_with(self, group: Case) -> Cases:
-        """The fitted cases that have exactly these values."""
+        """The cases seen that have exactly these values."""
         matching = np.ones(len(self.dataset.cases), bool)
         for name, value in group.items():
             wanted, values = (
@@ -175,7 +181,7 @@ class Findings:
                 self.design.values[name],
             )
             matching &= np.isnan(values) if np.isnan(wanted) else values == wanted
-        return self.dataset.cases.where(matching)
+        return self.dataset.cases.observed.where(matching)
 
     @_result
     def separation_causes(self) -> list[Cause]:
@@ -183,22 +189,29 @@ class Findings:
             return []
         dataset, rows = self.dataset, self.fit.separation.rows
         terms = self.inference.separated
-        return separation_causes(self.design, self.predictors, dataset.cases, rows, terms)
+        return separation_causes(self.design, self.predictors, dataset.cases.observed, rows, terms)
 
     @_result
     def in_sample(self) -> Performance:
-        cases = self.dataset.cases
-        ranking = rank(cases.actual, self.probability, cases.weights)
-        return Performance(ranking, self.confidence, fitted_here=True)
+        cases, rate = self.dataset.cases, self.options.population_rate
+        return judge(cases, self.probability, self.confidence, rate, fitted_here=True)
 
     @property
     def auc(self) -> float:
         return self.in_sample.auc
 
     @_result
+    def out_of_fold(self) -> OutOfFold | None:
+        return cross_validate(self.built.recipe_for_folds, self.siblings.folds)
+
+    @_result
     def cross_validated(self) -> Performance | None:
-        ranking = cross_validate(self.built.recipe_for_folds, self.dataset.cases)
-        return None if ranking is None else Performance(ranking, self.confidence)
+        return self.out_of_fold.performance(self.confidence) if self.out_of_fold else None
+
+    @property
+    def unseen(self) -> Performance | None:
+        """What to expect of new rows."""
+        return self.holdout or self.cross_validated
 
     @_result
     def scores(self) -> Predictions:
@@ -225,9 +238,9 @@ class Findings:
         cases = self.held_out
         if cases is None:
             return None
-        ranking = rank(cases.actual, cases.of(self.scores.probability), cases.weights)
-        return Performance(ranking, self.confidence)
+        probability = cases.of(self.scores.probability)
+        return judge(cases, probability, self.confidence, self.options.population_rate)
 
     @_result
     def _importance(self) -> Importance:
-        return Importance(self.design, self.fit)
+        return Importance(self.built)

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from xl_logit.data.design import Design
+from xl_logit.model.building import Built
 from xl_logit.stats.diagnostics import generalised_vifs
 from xl_logit.stats.distributions import ChiSquareTest
-from xl_logit.stats.fit import Fit
 from xl_logit.stats.profile import best_without
+from xl_logit.stats.wald import wald_test
 from xl_logit.terms.term import Term
 
 
 @dataclass(frozen=True)
 class EffectTest:
-    """A type II likelihood-ratio test, and the generalised VIF over `terms` estimated terms."""
+    """A type II test, and the generalised VIF over `terms` estimated terms."""
 
     effect: Term
     test: ChiSquareTest
@@ -24,8 +24,11 @@ class EffectTest:
 
 
 class Importance:
-    def __init__(self, design: Design, fit: Fit) -> None:
-        self.design, self.fit = design, fit
+    """Its tests are likelihood-ratio tests, or Wald tests under sampling weights and clusters."""
+
+    def __init__(self, model: Built) -> None:
+        self.model, self.design, self.fit = model, model.design, model.fit
+        design = model.design
         column_of = {place: column for column, place in enumerate(design.candidates)}
         self._columns = {
             effect: [column_of[place] for place in places if place in column_of]
@@ -53,13 +56,15 @@ class Importance:
 
     def predictor_tests(self) -> dict[str, ChiSquareTest]:
         """Each column with all its powers and interactions, strongest first."""
-        tests = {
-            name: self._test(
-                [effect for effect in self._columns if name in effect.columns], given=()
-            )
-            for name in self.design.encoding.inputs
-        }
+        tests = {name: self.columns_test([name]) for name in self.design.encoding.inputs}
         return dict(sorted(tests.items(), key=lambda entry: _weakness(entry[1])))
+
+    def columns_test(self, names: Iterable[str], without: Iterable[str] = ()) -> ChiSquareTest:
+        """What these columns add together, to the model that lacks the columns `without`."""
+        return self._test(self._effects_of(set(names)), given=self._effects_of(set(without)))
+
+    def _effects_of(self, names: set[str]) -> list[Term]:
+        return [effect for effect in self._columns if not names.isdisjoint(effect.columns)]
 
     def _best(self, dropped: frozenset[int]) -> tuple[float, int]:
         if dropped not in self._found:
@@ -69,6 +74,8 @@ class Importance:
     def _test(self, effects: Iterable[Term], given: Iterable[Term]) -> ChiSquareTest:
         absent = frozenset(column for effect in given for column in self._columns[effect])
         dropped = absent.union(*(self._columns[effect] for effect in effects))
+        if (covariance := self.model.sampled_covariance) is not None:
+            return wald_test(self.fit, covariance, absent, dropped)
         (larger, more), (smaller, fewer) = self._best(absent), self._best(dropped)
         return ChiSquareTest(max(2 * (larger - smaller), 0) if more > fewer else 0.0, more - fewer)
 

@@ -18,8 +18,8 @@ class PureGroup:
     """Cases that all have the same outcome."""
 
     group: Case
-    cases: int
-    events: int
+    cases: float
+    events: float
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class Cut:
     column: str
     above: bool
     value: float
-    cases: int
-    events: int
+    cases: float
+    events: float
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Combination:
     """Together these columns tell the outcome of `cases` cases for certain."""
 
     columns: tuple[str, ...]
-    cases: int
+    cases: float
 
 
 Cause = PureGroup | Cut | Combination

@@ -4,9 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xl_logit.arrays import Floats
+from xl_logit.arrays import Flags, Floats
 from xl_logit.stats.distributions import ChiSquareTest
 from xl_logit.stats.ranking import Ranking
+from xl_logit.stats.sampling import Sampling
+
+# Sums of fractions are rounded, and that must not move a case to the next bin.
+SHARE_SLACK = 1e-9
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,10 @@ class Calibration:
 
 
 def calibration(ranking: Ranking, bins: int = 10) -> Calibration:
-    """Bin k ends at the case of rank 1 + floor((n - 1) k / bins). Ties share a bin."""
+    """Bins of about equal numbers of cases. Ties share a bin."""
     scores, events = ranking.scores[::-1], ranking.events[::-1]
     cases = events + ranking.non_events[::-1]
-    last_ranks = [1 + (ranking.total - 1) * k // bins for k in range(1, bins + 1)]
-    ends = np.unique(np.searchsorted(np.cumsum(cases), last_ranks))
+    ends = np.unique(np.searchsorted(np.cumsum(cases), last_ranks(ranking, bins)))
     starts = np.append(0, ends[:-1] + 1)
     return Calibration(
         lowest=scores[starts],
@@ -42,6 +45,26 @@ def calibration(ranking: Ranking, bins: int = 10) -> Calibration:
         expected=np.add.reduceat(cases * scores, starts),
         observed=np.add.reduceat(events, starts),
     )
+
+
+def last_ranks(ranking: Ranking, bins: int) -> list[float]:
+    """Bin k ends at rank 1 + floor((n - 1) k / bins), or at k / bins of the sampling weights."""
+    if ranking.counted:
+        return [1 + (ranking.total - 1) * k // bins for k in range(1, bins + 1)]
+    return [ranking.total * (k / bins - SHARE_SLACK) for k in range(1, bins + 1)]
+
+
+def mean_design_effect(
+    table: Calibration, actual: Flags, probability: Floats, sampling: Sampling
+) -> float:
+    """Over the bins: the variance of observed less expected, over what it would be for counts."""
+    bins, residuals = np.searchsorted(table.highest, probability), actual - probability
+    effects = []
+    for place in range(len(table.cases)):
+        own = residuals * (bins == place)
+        if plain := sampling.weights @ np.square(own):
+            effects.append(sampling.variance_of_total(own) / plain)
+    return float(np.mean(effects)) if effects else 1.0
 
 
 def hosmer_lemeshow(table: Calibration, *, fitted_here: bool = True) -> ChiSquareTest:

@@ -7,30 +7,30 @@ import numpy as np
 
 from xl_logit.arrays import Flags, Floats
 from xl_logit.stats.distributions import ratio
-from xl_logit.stats.ranking import Ranking
+from xl_logit.stats.ranking import Ranking, as_count
 
 
 @dataclass(frozen=True)
 class Confusion:
-    true_positives: int
-    false_positives: int
-    false_negatives: int
-    true_negatives: int
+    true_positives: float
+    false_positives: float
+    false_negatives: float
+    true_negatives: float
 
     @property
-    def events(self) -> int:
+    def events(self) -> float:
         return self.true_positives + self.false_negatives
 
     @property
-    def non_events(self) -> int:
+    def non_events(self) -> float:
         return self.true_negatives + self.false_positives
 
     @property
-    def flagged(self) -> int:
+    def flagged(self) -> float:
         return self.true_positives + self.false_positives
 
     @property
-    def total(self) -> int:
+    def total(self) -> float:
         return self.events + self.non_events
 
     @property
@@ -82,8 +82,8 @@ def flagged(scores: Floats, threshold: float) -> Flags:
 def confusion_at(ranking: Ranking, threshold: float) -> Confusion:
     """Flag every case whose score is at or above the threshold."""
     flagged_scores = np.count_nonzero(flagged(ranking.scores, threshold))
-    caught = round(ranking.true_positives[flagged_scores])
-    false_alarms = round(ranking.false_positives[flagged_scores])
+    caught = as_count(ranking.true_positives[flagged_scores])
+    false_alarms = as_count(ranking.false_positives[flagged_scores])
     return Confusion(
         true_positives=caught,
         false_positives=false_alarms,

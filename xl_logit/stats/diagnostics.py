@@ -9,11 +9,12 @@ from scipy.special import expit
 
 from xl_logit.arrays import Floats
 from xl_logit.stats.fit import Fit
+from xl_logit.stats.sampling import Sampling
 
 
 @dataclass(frozen=True)
 class Influence:
-    """Of one case in each row, whatever the row's weight."""
+    """Of one case in each row, however many the row counts."""
 
     leverage: Floats
     cooks_distance: Floats
@@ -30,10 +31,29 @@ def robust_covariance(fit: Fit) -> Floats:
     return bread @ meat @ bread.T
 
 
-def influence(fit: Fit) -> Influence:
-    """Hat values and one-step Cook's distances (Pregibon 1981)."""
+def sampled_covariance(fit: Fit, sampling: Sampling) -> Floats:
+    """The sandwich estimator over the units drawn, in the basis of the fit's positions."""
+    matrix, actual = fit.likelihood.matrix, fit.likelihood.actual
+    probability = expit(fit.log_odds)
+    residuals = actual - probability
+    if fit.separation:
+        # These residuals are all near 0, and would make the least certain terms look the surest.
+        typical = np.sqrt(probability * (1 - probability))
+        residuals = np.where(fit.separation.rows, np.copysign(typical, residuals), residuals)
+    residuals *= sampling.weights
+    if sampling.size == len(actual):
+        meat = matrix.gram(np.square(residuals))
+    else:
+        scores = matrix.group_sums(sampling.units, residuals)
+        meat = scores.T @ scores
+    return sampling.correction * fit.position_covariance @ meat @ fit.position_covariance
+
+
+def influence(fit: Fit, case_weights: Floats | float = 1.0) -> Influence:
+    """Hat values and one-step Cook's distances (Pregibon 1981), given a case's sampling weight."""
     likelihood = fit.likelihood
-    log_odds, variances, leverage = fit.log_odds, fit.log_odds_variances, fit.leverage
+    log_odds, leverage = fit.log_odds, fit.leverage * case_weights
+    variances = fit.log_odds_variances * np.square(case_weights)
     residuals = expit(np.where(likelihood.actual, -log_odds, log_odds))
     # A case with a term all to itself has leverage 1, and no distance can be given.
     room = np.where(leverage < 1 - 1e-9, 1 - leverage, np.nan)

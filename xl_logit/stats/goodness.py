@@ -11,12 +11,16 @@ from xl_logit.arrays import Floats
 
 @dataclass(frozen=True)
 class Goodness:
-    """`terms` counts the estimated terms, the intercept among them."""
+    """`terms` counts the estimated terms, the intercept among them.
+
+    AIC and BIC need a true likelihood, so they are NaN unless the cases are `independent`.
+    """
 
     log_likelihood: float
-    cases: int
-    events: int
+    cases: float
+    events: float
     terms: int
+    independent: bool = True
 
     @property
     def deviance(self) -> float:
@@ -28,11 +32,11 @@ class Goodness:
 
     @property
     def aic(self) -> float:
-        return self.deviance + 2 * self.terms
+        return self.deviance + 2 * self.terms if self.independent else math.nan
 
     @property
     def bic(self) -> float:
-        return self.deviance + math.log(self.cases) * self.terms
+        return self.deviance + math.log(self.cases) * self.terms if self.independent else math.nan
 
     @property
     def mcfadden(self) -> float:

@@ -84,6 +84,14 @@ class Matrix:
 
         return np.sum(self.each_block(of_block), axis=0)
 
+    def group_sums(self, groups: Ints, weights: Floats) -> Floats:
+        """A line for each group: the sum of weight × row over its rows."""
+        sums = np.empty((groups.max() + 1, self.width))
+        sums[:, 0] = np.bincount(groups, weights)
+        for place, (column, centre, factor) in enumerate(self._recipes, start=1):
+            sums[:, place] = np.bincount(groups, weights * (column - centre)) * factor
+        return sums if self.mixing is None else sums @ self.mixing.T
+
     def triangle(self) -> Floats:
         """R of the QR decomposition. Slower than `gram`, but it keeps twice as many digits."""
         pieces: list[Any] = self.each_block(lambda _, block: np.linalg.qr(block.T, mode="r"))

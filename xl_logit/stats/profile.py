@@ -43,18 +43,23 @@ def best_without(fit: Fit, dropped: Collection[int]) -> tuple[float, int]:
 
     A column that was redundant takes the place of a dropped one that it repeats, as in a refit.
     """
+    directions = directions_without(fit, dropped)
+    terms = directions.shape[1]
+    return fit.summit.value if terms == len(directions) else _best_within(fit, directions), terms
+
+
+def directions_without(fit: Fit, dropped: Collection[int]) -> Floats:
+    """Orthonormal columns that span the positions of a model without these columns."""
     matrix = fit.basis.matrix
     if not dropped:
-        return fit.summit.value, matrix.width
+        return np.eye(matrix.width)
     remaining = np.delete(fit.basis.recipes, list(dropped), axis=1)
     remaining[0, 1:] = (
         -matrix.centres @ remaining[1:, 1:]
     )  # Centred, to keep clear of the intercept.
     positions = np.linalg.solve(matrix.to_coefficients, remaining)
     kept = independent_columns(positions)[0]
-    if len(kept) == matrix.width:
-        return fit.summit.value, matrix.width
-    return _best_within(fit, np.linalg.qr(positions[:, kept])[0]), len(kept)
+    return np.linalg.qr(positions[:, kept])[0]
 
 
 def _best_within(fit: Fit, directions: Floats) -> float:

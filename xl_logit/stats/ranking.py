@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -10,11 +11,15 @@ from xl_logit.arrays import Flags, Floats
 
 @dataclass(frozen=True)
 class Ranking:
-    """The distinct scores, highest first, with the events and non-events at each."""
+    """The distinct scores, highest first, with the events and non-events at each.
+
+    They are whole numbers if `counted`, and else sums of sampling weights.
+    """
 
     scores: Floats
     events: Floats
     non_events: Floats
+    counted: bool = True
 
     @cached_property
     def true_positives(self) -> Floats:
@@ -27,23 +32,31 @@ class Ranking:
         return _running_total(self.non_events)
 
     @property
-    def total_events(self) -> int:
-        return round(self.true_positives[-1])
+    def total_events(self) -> float:
+        return as_count(self.true_positives[-1])
 
     @property
-    def total_non_events(self) -> int:
-        return round(self.false_positives[-1])
+    def total_non_events(self) -> float:
+        return as_count(self.false_positives[-1])
 
     @property
-    def total(self) -> int:
+    def total(self) -> float:
         return self.total_events + self.total_non_events
 
 
-def rank(actual: Flags, score: Floats, weights: Floats | None = None) -> Ranking:
+def as_count(total: SupportsFloat) -> float:
+    """An int if it is whole."""
+    number = float(total)
+    return int(number) if number.is_integer() else number
+
+
+def rank(
+    actual: Flags, score: Floats, weights: Floats | None = None, *, counted: bool = True
+) -> Ranking:
     """Count the cases at each score. A row of weight 3 counts as three rows."""
     if weights is not None:
-        counted = weights > 0
-        actual, score, weights = actual[counted], score[counted], weights[counted]
+        kept = weights > 0
+        actual, score, weights = actual[kept], score[kept], weights[kept]
     order = np.argsort(score)[::-1]
     scores = score[order]
     cases = 1.0 if weights is None else weights[order]
@@ -51,10 +64,13 @@ def rank(actual: Flags, score: Floats, weights: Floats | None = None) -> Ranking
     non_events = cases - events
     differs = scores[1:] != scores[:-1]
     if differs.all():
-        return Ranking(scores, events, non_events)
+        return Ranking(scores, events, non_events, counted)
     starts = np.flatnonzero(np.append(True, differs))
     return Ranking(
-        scores[starts], np.add.reduceat(events, starts), np.add.reduceat(non_events, starts)
+        scores[starts],
+        np.add.reduceat(events, starts),
+        np.add.reduceat(non_events, starts),
+        counted,
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from xl_logit.arrays import Flags, Floats
 from xl_logit.stats.distributions import critical_z, ratio, two_sided_p
 from xl_logit.stats.ranking import Ranking, rank
+from xl_logit.stats.sampling import Sampling
 from xl_logit.stats.threads import one_blas_thread
 from xl_logit.stats.thresholds import cut_offs
 
@@ -71,9 +72,18 @@ def auc_interval(ranking: Ranking, confidence: float = 0.95) -> AucInterval:
         _variance_of_mean(of_events - auc, ranking.events)
         + _variance_of_mean(of_non_events - auc, ranking.non_events)
     )
-    margin = critical_z(confidence) * std_error
-    low, high = np.clip([auc - margin, auc + margin], 0, 1).tolist()
-    return AucInterval(auc, std_error, low, high)
+    return _interval(auc, std_error, confidence)
+
+
+@one_blas_thread()
+def sampled_auc_interval(
+    actual: Flags, score: Floats, sampling: Sampling, confidence: float = 0.95
+) -> AucInterval:
+    """DeLong's placements, summed within each unit that was drawn (Obuchowski 1997)."""
+    auc, placements = _auc_and_row_placements(actual, score, sampling.weights)
+    return _interval(
+        auc, _std_error(placements - auc, actual, sampling.weights, sampling), confidence
+    )
 
 
 def compare_aucs(
@@ -82,6 +92,7 @@ def compare_aucs(
     score_b: Floats,
     weights: Floats | None = None,
     confidence: float = 0.95,
+    sampling: Sampling | None = None,
 ) -> AucComparison:
     """DeLong's paired test of two scores for the same cases."""
     cases = np.ones(len(actual)) if weights is None else weights
@@ -91,14 +102,30 @@ def compare_aucs(
     auc_b, placements_b = _auc_and_row_placements(actual, score_b[counted], cases)
     difference = auc_a - auc_b
     deviations = placements_a - placements_b - difference
-    std_error = math.sqrt(
-        _variance_of_mean(deviations, cases * actual)
-        + _variance_of_mean(deviations, cases * ~actual)
-    )
+    std_error = _std_error(deviations, actual, cases, sampling)
     z = ratio(difference, std_error) if difference else 0.0
     margin = critical_z(confidence) * std_error
     low, high = difference - margin, difference + margin
     return AucComparison(auc_a, auc_b, difference, std_error, low, high, z, two_sided_p(z))
+
+
+def _interval(auc: float, std_error: float, confidence: float) -> AucInterval:
+    margin = critical_z(confidence) * std_error
+    low, high = np.clip([auc - margin, auc + margin], 0, 1).tolist()
+    return AucInterval(auc, std_error, low, high)
+
+
+def _std_error(
+    deviations: Floats, actual: Flags, cases: Floats, sampling: Sampling | None
+) -> float:
+    """Of the sum of the two classes' mean deviations."""
+    classes = cases * actual, cases * ~actual
+    if sampling is None:
+        return math.sqrt(sum(_variance_of_mean(deviations, counts) for counts in classes))
+    if min(map(np.count_nonzero, classes)) < 2:
+        return math.nan
+    sizes = np.where(actual, classes[0].sum(), classes[1].sum())
+    return math.sqrt(sampling.variance_of_total(deviations / sizes))
 
 
 def _placements(ranking: Ranking) -> tuple[Floats, Floats]:

@@ -71,7 +71,7 @@ class JudgedRows(ABC):
     def frequency(self, actual: int, values: str, edges: str) -> str:
         """The cases of one class in each band. Other rows must land in a first band."""
 
-    def left_out(self, counted: int) -> Any:
+    def left_out(self, counted: float) -> Any:
         """What `frequency` gives for that first band, if Python can know."""
         return NOT_CACHED
 

@@ -53,7 +53,7 @@ class ListedRows(JudgedRows):
     def _bits(self) -> int:
         return 1 if self.weights is None else int(self.weights.max()).bit_length() + _SPARE_BITS
 
-    def left_out(self, counted: int) -> float:
+    def left_out(self, counted: float) -> float:
         return len(self.actual) * (2.0**self._bits - 1) - counted
 
     def count(self, predicted: int, actual: int) -> str:

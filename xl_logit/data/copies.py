@@ -1,0 +1,65 @@
+"""Tells copies of a row from rows that merely match.
+
+Copies match where a match by chance is unlikely, and they also share their outcome. Rows that
+match by chance, such as new customers on the same plan, often differ in it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xl_logit.arrays import Flags, Ints
+from xl_logit.data.cases import Cases
+from xl_logit.data.patterns import cell_codes, first_entries, patterns
+from xl_logit.reading.column import Column
+from xl_logit.stats.distributions import ratio
+
+# A pattern is distinctive if independent columns would give it to fewer rows than this.
+_MOST_BY_CHANCE = 0.5
+# How many times more often than chance the matching rows must agree in their outcome.
+_BEYOND_CHANCE = 6
+# One crowded pattern, such as all the dormant accounts, must not decide alone.
+_MOST_VOTES = 2
+
+
+def find_copies(cases: Cases, used: Sequence[Column], others: Sequence[Column]) -> Ints | None:
+    """The same number for an entry and its copies, and -1 for an entry that has none.
+
+    They are told by the columns `used` or, if those are too few, with the `others` too. A count of
+    3 is taken as three rows.
+    """
+    cases = cases.observed
+    alike = patterns(used, cases)
+    if np.bincount(alike, cases.weights).max() < 2:
+        return None
+    if (found := _copies(cases, used, alike)) is not None:
+        return found
+    # Copies may have been given row numbers of their own.
+    extra = [c for c in others if cell_codes(c, cases).max() + 1 < cases.rows]
+    return _copies(cases, [*used, *extra], patterns([*used, *extra], cases)) if extra else None
+
+
+def _copies(cases: Cases, columns: Sequence[Column], alike: Ints) -> Ints | None:
+    firsts = first_entries(alike)
+    totals, events = cases.tally(alike, len(firsts))
+    repeated = (totals > 1) & _distinctive(cases, columns, firsts)
+    mixed = np.count_nonzero(repeated & (events > 0) & (events < totals))
+    copied = np.zeros(len(firsts), bool)
+    for own in (events, totals - events):
+        agreeing = np.minimum(totals - 1, _MOST_VOTES) @ (repeated & (own == totals))
+        rate = float(np.mean(own / totals))
+        # By chance, pairs of one class outnumber mixed pairs by half the odds of that class.
+        if agreeing >= _BEYOND_CHANCE * (mixed + 1) * max(ratio(rate, 1 - rate), 1) / 2:
+            copied |= repeated & (own > 1)
+    return np.where(copied[alike], alike, -1) if copied.any() else None
+
+
+def _distinctive(cases: Cases, columns: Sequence[Column], firsts: Ints) -> Flags:
+    """For each pattern. Its cells' shares are of the patterns, which copying cannot inflate."""
+    expected = np.full(len(firsts), float(len(firsts)))
+    for column in columns:
+        codes = cell_codes(column, cases, firsts)
+        expected *= np.bincount(codes)[codes] / len(firsts)
+        if expected.max() < _MOST_BY_CHANCE:
+            break
+    return expected < _MOST_BY_CHANCE
