@@ -12,6 +12,7 @@ from xl_logit.workbooks.odds_ratios.fitted_effects import strongest_first
 from xl_logit.workbooks.odds_ratios.wording import MORE, VERSUS
 
 _POINTS = styles.NUMBER.but(format="+#,##0.00;-#,##0.00;0.00")
+_ESTIMATE = _POINTS.but(bold=True).as_fixed()
 
 
 def write_average_effects(page: Page, findings: Findings, z: Formula) -> None:
@@ -31,24 +32,16 @@ def write_average_effects(page: Page, findings: Findings, z: Formula) -> None:
     errors = scales * [item.estimate.std_error for item in effects]
     low = Formula(f"[@average_effects]-{z.text}*[@error]", points - z.value * errors)
     high = Formula(f"[@average_effects]+{z.text}*[@error]", points + z.value * errors)
-    page.table(
-        [
-            Column("Predictor", [short(item.predictor.name) for item in effects], styles.STRONG),
-            Column("Comparison", list(map(_comparison, effects)), styles.TEXT.but(size=10)),
-            Column(
-                "Percentage points",
-                points,
-                _POINTS.but(bold=True).as_fixed(),
-                name="average_effects",
-            ),
-            Column("Standard error", errors, styles.DECIMAL_2.as_fixed(), key="error"),
-            Column("Lower\nlimit", low, _POINTS),
-            Column("Upper\nlimit", high, _POINTS),
-            Column(
-                "p-value", [item.estimate.p_value for item in effects], styles.P_VALUE.as_fixed()
-            ),
-        ]
-    )
+    columns = [
+        Column("Predictor", [short(item.predictor.name) for item in effects], styles.STRONG),
+        Column("Comparison", list(map(_comparison, effects)), styles.TEXT.but(size=10)),
+        Column("Percentage points", points, _ESTIMATE, name="average_effects"),
+        Column("Standard error", errors, styles.DECIMAL_2.as_fixed(), key="error"),
+        Column("Lower\nlimit", low, _POINTS),
+        Column("Upper\nlimit", high, _POINTS),
+        Column("p-value", [item.estimate.p_value for item in effects], styles.P_VALUE.as_fixed()),
+    ]
+    page.table(columns)
 
 
 def _comparison(effect: MarginalEffect) -> str:

@@ -83,31 +83,25 @@ def draw_forest(sheet: Sheet, place: Area, workings: Page, effects: Table, *, gr
             f"IF({condition},[@middle],{_OUT_OF_SIGHT})", np.where(holds, middles, _OUT_OF_SIGHT)
         )
 
-    table = workings.table(
-        [
-            Column("Row", np.arange(1, len(heights) + 1), key="row"),
-            Column("Middle", middles, key="middle"),
-            Column("Bottom", bottoms, key="bottom"),
-            Column("Ratio", x, key="x"),
-            Column("Low", low, key="low"),
-            Column("High", high, key="high"),
-            Column("Left", Formula("[@x]-[@low]", x.value - low.value), key="left"),
-            Column("Right", Formula("[@high]-[@x]", high.value - x.value), key="right"),
-            Column("Clear", height("OR([@low]>1,[@high]<1)", clear), key="clear"),
-            Column(
-                "Unclear",
-                height(f"AND([@clear]<0,ISNUMBER(INDEX({ratios},[@row])))", used & ~clear),
-                key="unclear",
-            ),
-        ],
-        ruled=False,
-    )
+    unclear = height(f"AND([@clear]<0,ISNUMBER(INDEX({ratios},[@row])))", used & ~clear)
+    columns = [
+        Column("Row", np.arange(1, len(heights) + 1), key="row"),
+        Column("Middle", middles, key="middle"),
+        Column("Bottom", bottoms, key="bottom"),
+        Column("Ratio", x, key="x"),
+        Column("Low", low, key="low"),
+        Column("High", high, key="high"),
+        Column("Left", Formula("[@x]-[@low]", x.value - low.value), key="left"),
+        Column("Right", Formula("[@high]-[@x]", high.value - x.value), key="right"),
+        Column("Clear", height("OR([@low]>1,[@high]<1)", clear), key="clear"),
+        Column("Unclear", unclear, key="unclear"),
+    ]
+    table = workings.table(columns, ruled=False)
     last = Formula(
         f"INDEX({table['bottom']},MAX(1,COUNT({ratios})))", bottoms[max(used.sum(), 1) - 1]
     )
-    line = workings.table(
-        [Column("No effect", [1, 1], key="x"), Column("Down", [0, last], key="y")]
-    )
+    columns = [Column("No effect", [1, 1], key="x"), Column("Down", [0, last], key="y")]
+    line = workings.table(columns)
     whiskers = table["left"], table["right"]
     series = [
         Series("No effect", line["x"], line["y"], styles.INK, "dashed", in_legend=False),

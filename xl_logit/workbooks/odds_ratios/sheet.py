@@ -93,26 +93,22 @@ def write_effects(
     left, plot, right = page.split(
         page.columns - _FOREST_COLUMNS - _WORDS_COLUMNS, _FOREST_COLUMNS, _WORDS_COLUMNS
     )
-    table = left.table(
-        [
-            Column("Predictor", predictors, styles.STRONG, name="effect_predictors"),
-            Column("Comparison", comparisons, _COMPARISON, name="effect_comparisons"),
-            Column("Step", steps, name="effect_typed_steps"),
-            Column("Odds\nratio", ratios[0], _RATIO.but(bold=True), name="effect_ratios"),
-            Column("Lower\nlimit", limits[0], _RATIO, name="effect_lows"),
-            Column("Upper\nlimit", limits[1], _RATIO, name="effect_highs"),
-            Column("Change in odds", changes, _CHANGE, name="effect_changes"),
-        ],
-        ruled=False,
-    )
+    columns = [
+        Column("Predictor", predictors, styles.STRONG, name="effect_predictors"),
+        Column("Comparison", comparisons, _COMPARISON, name="effect_comparisons"),
+        Column("Step", steps, name="effect_typed_steps"),
+        Column("Odds\nratio", ratios[0], _RATIO.but(bold=True), name="effect_ratios"),
+        Column("Lower\nlimit", limits[0], _RATIO, name="effect_lows"),
+        Column("Upper\nlimit", limits[1], _RATIO, name="effect_highs"),
+        Column("Change in odds", changes, _CHANGE, name="effect_changes"),
+    ]
+    table = left.table(columns, ruled=False)
     resolved = [
         Formula(table.resolve(cell.text, row), cell.value) if isinstance(cell, Formula) else cell
         for row, cell in enumerate(words, start=table.body.top)
     ]
-    right.table(
-        [Column("In words", resolved, _WORDS, name="effect_words", span=_WORDS_COLUMNS)],
-        ruled=False,
-    )
+    columns = [Column("In words", resolved, _WORDS, name="effect_words", span=_WORDS_COLUMNS)]
+    right.table(columns, ruled=False)
     page.resume(left, right)
     _finish(page, table, model, effects)
     place = page.sheet.area(header, plot.left, len(effects) + 1, _FOREST_COLUMNS)
@@ -133,22 +129,18 @@ def _work_out(
         f"IF(AND([@effect_usual_steps]>0,ISNUMBER({chosen})),IF({chosen}>0,{chosen},[@effect_usual_steps]),[@effect_usual_steps])",
         [step_of(row, effect.usual_step.value, typed).value for row, effect in enumerate(effects)],
     )
-    return workings.table(
-        [
-            Column("Row", np.arange(1, len(effects) + 1), key="row"),
-            Column("Predictor", [effect.predictor for effect in effects], key="predictor"),
-            Column(
-                "Usual step", [effect.usual_step for effect in effects], name="effect_usual_steps"
-            ),
-            Column("Step", steps, name="effect_steps"),
-            Column("Log of the ratio", [effect.log_ratio for effect in effects], key="log"),
-            Column("Standard error", [effect.std_error for effect in effects], key="error"),
-            Column("Low", [limit(effect, 0) for effect in effects], key="low"),
-            Column("High", [limit(effect, 1) for effect in effects], key="high"),
-            Column("Subject", [effect.subject for effect in effects], name="effect_subjects"),
-        ],
-        ruled=False,
-    )
+    columns = [
+        Column("Row", np.arange(1, len(effects) + 1), key="row"),
+        Column("Predictor", [effect.predictor for effect in effects], key="predictor"),
+        Column("Usual step", [effect.usual_step for effect in effects], name="effect_usual_steps"),
+        Column("Step", steps, name="effect_steps"),
+        Column("Log of the ratio", [effect.log_ratio for effect in effects], key="log"),
+        Column("Standard error", [effect.std_error for effect in effects], key="error"),
+        Column("Low", [limit(effect, 0) for effect in effects], key="low"),
+        Column("High", [limit(effect, 1) for effect in effects], key="high"),
+        Column("Subject", [effect.subject for effect in effects], name="effect_subjects"),
+    ]
+    return workings.table(columns, ruled=False)
 
 
 def _ratio(worked: Table, key: str, row: int) -> Formula:

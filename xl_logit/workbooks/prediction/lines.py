@@ -62,27 +62,18 @@ def _chart_feed(workings: Page, x: Area, line: Line) -> list[Area]:
     numbers = np.arange(1, len(x) + 1)
     points = numbers if line.label.values[0] else np.ones_like(numbers)
     along, log_odds = (np.asarray(area.values, float)[points - 1] for area in (x, line.log_odds))
-    limit = np.log(_LARGEST_ODDS_DRAWN)
+    lowest, highest = -scales.LARGEST_LOG_ODDS, np.log(_LARGEST_ODDS_DRAWN)
+    odds = f"EXP(MAX({lowest},MIN([@log_odds],LN({_LARGEST_ODDS_DRAWN:G}))))"
     source = f"INDEX({line.log_odds},[@point])"
-    table = workings.table(
-        [
-            Column("Number", numbers, key="number"),
-            Column("Point", Formula(f'IF({line.label}="",1,[@number])', points), key="point"),
-            Column("x", Formula(f"INDEX({x},[@point])", along), key="x"),
-            Column("Log-odds", Formula(source, log_odds), key="log_odds"),
-            Column(
-                "Odds",
-                Formula(
-                    f"EXP(MAX(-{scales.LARGEST_LOG_ODDS},"
-                    f"MIN([@log_odds],LN({_LARGEST_ODDS_DRAWN:G}))))",
-                    np.exp(np.clip(log_odds, -scales.LARGEST_LOG_ODDS, limit)),
-                ),
-                key="odds",
-            ),
-            Column("Probability", scales.probability("[@log_odds]", log_odds), key="p"),
-        ],
-        ruled=False,
-    )
+    columns = [
+        Column("Number", numbers, key="number"),
+        Column("Point", Formula(f'IF({line.label}="",1,[@number])', points), key="point"),
+        Column("x", Formula(f"INDEX({x},[@point])", along), key="x"),
+        Column("Log-odds", Formula(source, log_odds), key="log_odds"),
+        Column("Odds", Formula(odds, np.exp(log_odds.clip(lowest, highest))), key="odds"),
+        Column("Probability", scales.probability("[@log_odds]", log_odds), key="p"),
+    ]
+    table = workings.table(columns, ruled=False)
     return [table[key] for key in ("x", "log_odds", "odds", "p")]
 
 
@@ -99,19 +90,15 @@ def write_line_table(
     step = plain_text(f"({x[1]}-{x[0]})", x.values[1] - x.values[0])
     header = either(straight.text, straight.value, sentence("Odds ratio per ", step), "Odds ratio")
     samples = [Styled(key, _KEY.but(colour=colour)) for key, colour in coloured]
-    table = page.table(
-        [
-            Column("Group", labels, styles.TEXT.but(wrap=False), span=2),
-            Column("Line", samples, _KEY),
-            Column(header, ratios, styles.RATIO, name="line_odds_ratios", span=2),
-            Column("Change in odds", changes, styles.CHANGE, name="line_changes", span=2),
-            Column("Even odds at", even, styles.DECIMAL_2, name="line_even_odds"),
-            Column(
-                "Crosses the first at", crossings, styles.DECIMAL_2, name="line_crossings", span=2
-            ),
-        ],
-        ruled=False,
-    )
+    columns = [
+        Column("Group", labels, styles.TEXT.but(wrap=False), span=2),
+        Column("Line", samples, _KEY),
+        Column(header, ratios, styles.RATIO, name="line_odds_ratios", span=2),
+        Column("Change in odds", changes, styles.CHANGE, name="line_changes", span=2),
+        Column("Even odds at", even, styles.DECIMAL_2, name="line_even_odds"),
+        Column("Crosses the first at", crossings, styles.DECIMAL_2, name="line_crossings", span=2),
+    ]
+    table = page.table(columns, ruled=False)
     points = table["line_even_odds"].through(table.body)
     if beyond:
         scales.reformat(page, points, beyond, f'"{NOT_REACHED}";"{NOT_REACHED}"')

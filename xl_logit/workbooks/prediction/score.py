@@ -37,7 +37,8 @@ _GAP_COLUMN = len(_WIDTHS) + 2
 _NOT_SCORED = "Not scored"
 _LEFT_OUT = " Rows below the grey cells are left out."
 _PASTED = styles.PLAIN.but(align="center")
-_RESULT = styles.PLAIN.but(fill=styles.PALE_GREY, indent=1, align="left")
+_RESULT = styles.PLAIN.but(fill=styles.PALE_GREY, indent=1, align="left", shrink=True)
+_CHANCE = styles.PERCENT.but(fill=styles.PALE_GREY)
 
 
 def write_score(book: Book, model: ModelCells, new_rows: Sequence[Sequence[Any]]) -> None:
@@ -106,14 +107,12 @@ def _find_columns(workings: Page, model: ModelCells, headers: Sequence[Any]) -> 
     texts = ["", *(trimmed(label_of(header)) for header in headers)]
     texts = (texts + [""] * width)[:width]
     read = trimmed_text("INDEX(new_rows,ROW(new_header),[@place])")
-    pasted = workings.table(
-        [
-            Column("Place", np.arange(1, width + 1), key="place"),
-            Column("Header", Formula(f'IFERROR({read},"")', tuple(texts)), key="header"),
-            Column("Nearness", np.arange(width, 0, -1), key="nearness"),
-        ],
-        ruled=False,
-    )
+    columns = [
+        Column("Place", np.arange(1, width + 1), key="place"),
+        Column("Header", Formula(f'IFERROR({read},"")', tuple(texts)), key="header"),
+        Column("Nearness", np.arange(width, 0, -1), key="nearness"),
+    ]
+    pasted = workings.table(columns, ruled=False)
     names = [trimmed(item.column.name) for item in model.predictors]
     # Only two predictors whose names differ in case alone make the case of a header matter.
     exact = len(set(map(key_of, names))) < len(names)
@@ -123,22 +122,14 @@ def _find_columns(workings: Page, model: ModelCells, headers: Sequence[Any]) -> 
     places = [spelt.index(key) + 1 if key in spelt else 0 for key in map(spell, names)]
     nearest = f"MAX({same.format(pasted['header'])}*{pasted['nearness']})"
     place = f"MOD({width + 1}-{nearest},{width + 1})"
-    workings.table(
-        [
-            Column("Slot", np.arange(1, model.slots + 1), key="slot"),
-            Column(
-                "Name",
-                Formula('INDEX(predictor_names,[@slot])&""', model.padded(names, "")),
-                key="name",
-            ),
-            Column(
-                "Place",
-                [ArrayFormula(place, value) for value in model.padded(places, 1)],
-                name="new_places",
-            ),
-        ],
-        ruled=False,
-    )
+    own_names = Formula('INDEX(predictor_names,[@slot])&""', model.padded(names, ""))
+    found = [ArrayFormula(place, value) for value in model.padded(places, 1)]
+    columns = [
+        Column("Slot", np.arange(1, model.slots + 1), key="slot"),
+        Column("Name", own_names, key="name"),
+        Column("Place", found, name="new_places"),
+    ]
+    workings.table(columns, ruled=False)
     return places
 
 
@@ -169,15 +160,13 @@ def _score_rows(
         for slot in range(1, model.slots + 1)
     ]
     scored = cases.score_codes(model, formulas, codes, Formula("[@used]", filled))
-    return workings.table(
-        [
-            Column("Number", numbers, key="number"),
-            Column("Row", Formula("ROW(new_header)+[@number]", top + numbers), key="row"),
-            Column("Used", used, key="used"),
-            *scored.columns,
-        ],
-        ruled=False,
-    )
+    columns = [
+        Column("Number", numbers, key="number"),
+        Column("Row", Formula("ROW(new_header)+[@number]", top + numbers), key="row"),
+        Column("Used", used, key="used"),
+        *scored.columns,
+    ]
+    return workings.table(columns, ruled=False)
 
 
 def _write_results(page: Page, model: ModelCells, scored: Table) -> Table:
@@ -191,24 +180,12 @@ def _write_results(page: Page, model: ModelCells, scored: Table) -> Table:
     )
     decisions = cases.decision(model, "[@new_probabilities]", probability.value, unscored)
     notes = Formula(f'IFERROR(INDEX({scored["problem"]},{position})&"","")', problems)
-    table = page.table(
-        [
-            Column(
-                "Probability",
-                probability,
-                styles.PERCENT.but(fill=styles.PALE_GREY),
-                name="new_probabilities",
-            ),
-            Column("Decision", decisions, _RESULT.but(shrink=True), name="new_decisions"),
-            Column(
-                "Why a row is not scored",
-                notes,
-                _RESULT.but(size=10, shrink=True),
-                name="new_notes",
-            ),
-        ],
-        ruled=False,
-    )
+    columns = [
+        Column("Probability", probability, _CHANCE, name="new_probabilities"),
+        Column("Decision", decisions, _RESULT, name="new_decisions"),
+        Column("Why a row is not scored", notes, _RESULT.but(size=10), name="new_notes"),
+    ]
+    table = page.table(columns, ruled=False)
     chance = table.resolve("[@new_probabilities]")
     flagged = f"IF(ISNUMBER({chance}),{chance}>={model.threshold.text})"
     page.sheet.highlight(table.body, table.resolve('[@new_notes]<>""'), styles.WARNING)

@@ -123,14 +123,12 @@ def _write_case(
     labels = [sentence(name, "") for name in map(model.label, map(str, slots), items)]
     inputs = [_input(model, slot, value) for slot, value in enumerate(model.padded(typed, None), 1)]
     typical = list(map(_typical, slots, items))
-    table = page.table(
-        [
-            Column("Predictor", labels, _ONE_LINE if model.live else styles.TEXT, key="name"),
-            Column("Your value", inputs, _ONE_LINE, name="case_values"),
-            Column("Typical", typical, _ONE_LINE.but(colour=styles.GREY, indent=1)),
-        ],
-        ruled=model.slots == len(model.predictors) and not model.live,
-    )
+    columns = [
+        Column("Predictor", labels, _ONE_LINE if model.live else styles.TEXT, key="name"),
+        Column("Your value", inputs, _ONE_LINE, name="case_values"),
+        Column("Typical", typical, _ONE_LINE.but(colour=styles.GREY, indent=1)),
+    ]
+    table = page.table(columns, ruled=model.slots == len(model.predictors) and not model.live)
     if model.live:
         for at, levels in enumerate(model.levels):
             page.sheet.validate(table["case_values"][at], OneOf(levels.labels, strict=False))
@@ -151,13 +149,12 @@ def _write_case(
         "[@case_codes]>INDEX(predictor_highs,[@slot])),0)",
         model.padded([int(beyond) for beyond in map(_outside, model.predictors, codes)], 0),
     )
-    workings.table(
-        [
-            Column("Slot", np.array(slots), key="slot"),
-            Column("Code", read, name="case_codes"),
-            Column("Outside the data", outside, name="case_outside"),
-        ]
-    )
+    columns = [
+        Column("Slot", np.array(slots), key="slot"),
+        Column("Code", read, name="case_codes"),
+        Column("Outside the data", outside, name="case_outside"),
+    ]
+    workings.table(columns)
 
 
 def _input(model: ModelCells, slot: int, value: Any) -> Styled:

@@ -64,7 +64,8 @@ def copied_column(header: str, cells: Iterable[Any]) -> Column:
     sample = cells[:: len(cells) // _SAMPLE + 1]
     width = fitted_width(header, map(label_of, set(sample)))
     if all(isinstance(cell, str) for cell in kinds) and len(set(sample)) < len(sample) / 10:
-        return Column(header, pd.Categorical(cells), LABEL, width=width)  # Each is written once.
+        # Each label is then written once.
+        return Column(header, pd.Categorical(cells), LABEL, width=width)
     return Column(header, cells, LABEL, width=width)
 
 

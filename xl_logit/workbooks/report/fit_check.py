@@ -37,14 +37,13 @@ def write_fit_check(page: Page, rows: ReportRows, data: DataCells, label_span: i
         for cell, look in zip(now, looks, strict=True)
     ]
     same = f'IF(ABS([@now]-[@fitted])<={_TOLERANCE:G}*(1+ABS([@fitted])),"Yes","No")'
-    table = page.table(
-        [
-            Column("", list(checks), styles.TEXT, span=label_span),
-            Column("When fitted", then, key="fitted"),
-            Column("Now", now, key="now"),
-            Column("Same?", Formula(f'IFERROR({same},"No")', ["Yes"] * len(checks)), key="same"),
-        ]
-    )
+    columns = [
+        Column("", list(checks), styles.TEXT, span=label_span),
+        Column("When fitted", then, key="fitted"),
+        Column("Now", now, key="now"),
+        Column("Same?", Formula(f'IFERROR({same},"No")', ["Yes"] * len(checks)), key="same"),
+    ]
+    table = page.table(columns)
     current = Formula(f'COUNTIF({table["same"]},"Yes")={len(checks)}', True)
     data.workings.sheet.put(data.workings.row, data.workings.left, current, name=_IS_CURRENT)
 

@@ -74,8 +74,8 @@ def _write_fit(page: Page, model: Findings) -> None:
     left, _, right = bands = page.split(2, 1, 3)
     for band, entries in [(left, sizes), (right, measures)]:
         labels = Column("", [entry[0] for entry in entries], styles.TEXT, span=band.columns - 1)
-        values = Column("", [Styled(_shown(value), _fixed(style)) for _, value, style in entries])
-        band.table([labels, values], header=False)
+        values = [Styled(_shown(value), _fixed(style)) for _, value, style in entries]
+        band.table([labels, Column("", values)], header=False)
     page.resume(*bands)
 
 
@@ -87,16 +87,15 @@ def _write_validation(page: Page, model: Findings) -> None:
     def column(header: str, read: Callable[[Performance], float], style: Style) -> Column:
         return _column(header, map(read, found.values()), style)
 
-    page.table(
-        [
-            Column("", list(found), styles.TEXT),
-            column(AUC.label, AUC.of, styles.DECIMAL_3),
-            column(f"Lower {limit}", lambda item: item.auc_interval.low, styles.DECIMAL_3),
-            column(f"Upper {limit}", lambda item: item.auc_interval.high, styles.DECIMAL_3),
-            column(BRIER.label, BRIER.of, styles.DECIMAL_4),
-            column("Accuracy at 0.5", lambda item: item.confusion().accuracy, styles.PERCENT),
-        ]
-    )
+    columns = [
+        Column("", list(found), styles.TEXT),
+        column(AUC.label, AUC.of, styles.DECIMAL_3),
+        column(f"Lower {limit}", lambda item: item.auc_interval.low, styles.DECIMAL_3),
+        column(f"Upper {limit}", lambda item: item.auc_interval.high, styles.DECIMAL_3),
+        column(BRIER.label, BRIER.of, styles.DECIMAL_4),
+        column("Accuracy at 0.5", lambda item: item.confusion().accuracy, styles.PERCENT),
+    ]
+    page.table(columns)
     if model.cross_validated is None:
         page.note(explain_validation(model))
 
@@ -104,20 +103,19 @@ def _write_validation(page: Page, model: Findings) -> None:
 def _write_tests(page: Page, model: Findings) -> None:
     page.heading("What each predictor adds")
     tests = model.effect_tests
-    page.table(
-        [
-            Column("Predictor", [item.effect.name for item in tests], styles.TEXT),
-            _column("Chi-square", (item.test.chi_square for item in tests), styles.DECIMAL_2),
-            _column(
-                "Degrees\nof freedom",
-                (item.test.degrees_of_freedom for item in tests),
-                styles.COUNT,
-            ),
-            _column("p-value", (item.test.p_value for item in tests), styles.P_VALUE),
-            _column("VIF", (item.vif for item in tests), styles.DECIMAL_2),
-            Column("", [_remark(model, item) for item in tests], styles.NOTE.but(indent=1)),
-        ]
-    )
+    columns = [
+        Column("Predictor", [item.effect.name for item in tests], styles.TEXT),
+        _column("Chi-square", (item.test.chi_square for item in tests), styles.DECIMAL_2),
+        _column(
+            "Degrees\nof freedom",
+            (item.test.degrees_of_freedom for item in tests),
+            styles.COUNT,
+        ),
+        _column("p-value", (item.test.p_value for item in tests), styles.P_VALUE),
+        _column("VIF", (item.vif for item in tests), styles.DECIMAL_2),
+        Column("", [_remark(model, item) for item in tests], styles.NOTE.but(indent=1)),
+    ]
+    page.table(columns)
     page.note(
         "Each is a likelihood-ratio test against the model without that predictor. The variance "
         "inflation factor (VIF, generalised for a category) grows as a predictor overlaps with "
@@ -144,15 +142,14 @@ def _write_influence(page: Page, model: Findings) -> None:
         for actual in dataset.cases.actual[top]
     ]
     numbers = dataset.table.row_numbers[dataset.cases.positions[top]]
-    page.table(
-        [
-            Column("Source row", numbers, styles.PLAIN.but(format="0", align="left")),
-            Column("Outcome", labels, styles.TEXT, span=2),
-            _column("Probability", model.probability[top], styles.DECIMAL_4),
-            _column("Leverage", influence.leverage[top], styles.DECIMAL_4),
-            _column("Cook’s distance", influence.cooks_distance[top], styles.DECIMAL_4),
-        ]
-    )
+    columns = [
+        Column("Source row", numbers, styles.PLAIN.but(format="0", align="left")),
+        Column("Outcome", labels, styles.TEXT, span=2),
+        _column("Probability", model.probability[top], styles.DECIMAL_4),
+        _column("Leverage", influence.leverage[top], styles.DECIMAL_4),
+        _column("Cook’s distance", influence.cooks_distance[top], styles.DECIMAL_4),
+    ]
+    page.table(columns)
     page.note(
         "Cook’s distance is how far the coefficients would move without one case of that row. "
         "Check these rows for mistakes, above all if one is near 1 or far ahead of the rest."

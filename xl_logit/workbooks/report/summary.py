@@ -133,14 +133,12 @@ def _write_drivers(page: Page, model: Findings, shown: list[Driver]) -> None:
     dots = ["●" * math.ceil(MOST_DOTS * (strength / max(strengths))) for strength in strengths]
     for place in range(len(shown)):
         page.sheet.make_room(page.row + place, 22)
-    page.table(
-        [
-            Column("", list(map(_name_of, shown)), styles.STRONG),
-            Column("", dots, styles.PLAIN.but(colour=styles.BLUE, size=10, shrink=True)),
-            Column("", [driver.sentence for driver in shown], styles.TEXT, span=page.columns - 2),
-        ],
-        header=False,
-    )
+    columns = [
+        Column("", list(map(_name_of, shown)), styles.STRONG),
+        Column("", dots, styles.PLAIN.but(colour=styles.BLUE, size=10, shrink=True)),
+        Column("", [driver.sentence for driver in shown], styles.TEXT, span=page.columns - 2),
+    ]
+    page.table(columns, header=False)
     page.note(
         "More dots, stronger evidence. These are associations, not causes. "
         "The sheet Odds ratios has them all."

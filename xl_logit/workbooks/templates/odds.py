@@ -120,13 +120,12 @@ def _write_converter(page: Page, typed: Typed) -> None:
     ]
     page.text("Converter", styles.HEADING)
     page.note("Type in any yellow cell and read along its row.")
-    page.table(
-        [
-            Column("Probability", chances, styles.DECIMAL_3, name="converted_probability"),
-            Column("Odds", ratios, styles.RATIO, name="converted_odds"),
-            Column("Log-odds", log_cells, styles.DECIMAL_3, "log", "converted_log_odds"),
-        ]
-    )
+    columns = [
+        Column("Probability", chances, styles.DECIMAL_3, name="converted_probability"),
+        Column("Odds", ratios, styles.RATIO, name="converted_odds"),
+        Column("Log-odds", log_cells, styles.DECIMAL_3, "log", "converted_log_odds"),
+    ]
+    page.table(columns)
 
 
 def _ready(workings: Page, typed: Typed) -> bool:
@@ -167,15 +166,13 @@ def _lines(workings: Page, typed: Typed, ready: bool) -> tuple[Area, list[Line]]
     ]
     names = [workings.field("Line", label) for label in labels]
     second = "IF(grouped,[@first]+SUM(group_coefficient)+SUM(interaction)*[@x],[@first])"
-    table = workings.table(
-        [
-            Column("Steps", points, key="steps"),
-            Column("x", Formula("SUM(first_value)+[@steps]*IF(SUM(step)=0,1,step)", x), key="x"),
-            Column("First line", Formula("IF(ready,intercept+slope*[@x],0)", base), key="first"),
-            Column("Second line", Formula(second, base + shift), key="second"),
-        ],
-        ruled=False,
-    )
+    columns = [
+        Column("Steps", points, key="steps"),
+        Column("x", Formula("SUM(first_value)+[@steps]*IF(SUM(step)=0,1,step)", x), key="x"),
+        Column("First line", Formula("IF(ready,intercept+slope*[@x],0)", base), key="first"),
+        Column("Second line", Formula(second, base + shift), key="second"),
+    ]
+    table = workings.table(columns, ruled=False)
     return table["x"], [Line(names[0], table["first"]), Line(names[1], table["second"])]
 
 

@@ -46,36 +46,35 @@ def write_columns(page: Page) -> None:
     in_use = f"IF({labels},{CATEGORY},{NUMBER})"
     kind = f'IF([@column]=1,{CATEGORY},IF([@column_reasons]<>"",{OFF},{in_use}))'
     own_terms = f"IF([@column_kinds]={CATEGORY},MAX(0,[@column_levels]-1),[@column_kinds])"
-    page.table(
-        [
-            counter("column", COLUMNS),
-            Column("one", (1,) * COLUMNS, name="column_ones"),
-            down("column_letters", "CHAR(64+[@column])"),
-            down("column_typed_headers", header),
-            down(
-                "column_headers",
-                f'IF({typed}="","Column "&[@column_letters],{typed})',
-            ),
-            down("column_labels", short_text("[@column_headers]")),
-            down("column_switches", f'IF([@column]=1,"{USE}",TRIM(INDEX(switches,[@column]-1)))'),
-            over("column_numbers", "COUNT({})".format),
-            over("column_texts", _texts, named=False),
-            over("column_words", _words),
-            down("column_values", "[@column_numbers]+IF([@column_words]>0,[@column_texts],0)"),
-            over("column_varies", _varies),
-            over("is_id", _is_id, named=False),
-            over("is_date", _is_date, named=False),
-            over("column_is_ticks", _is_ticks),
-            down("column_reasons", _reason_to_leave_out()),
-            down("column_kinds", kind),
-            each("column_levels", _level_count, COLUMNS),
-            down("column_terms", f"IF([@column]=1,1,{own_terms})"),
-            down("column_last_terms", "SUMPRODUCT(column_terms*([column]<=[@column]))"),
-            down("column_slots", f"SUMPRODUCT((column_kinds<>{OFF})*([column]<=[@column]))-1"),
-            over("column_error_rows", _first_error),
-            over("column_stray_rows", _first_stray),
-        ]
-    )
+    columns = [
+        counter("column", COLUMNS),
+        Column("one", (1,) * COLUMNS, name="column_ones"),
+        down("column_letters", "CHAR(64+[@column])"),
+        down("column_typed_headers", header),
+        down(
+            "column_headers",
+            f'IF({typed}="","Column "&[@column_letters],{typed})',
+        ),
+        down("column_labels", short_text("[@column_headers]")),
+        down("column_switches", f'IF([@column]=1,"{USE}",TRIM(INDEX(switches,[@column]-1)))'),
+        over("column_numbers", "COUNT({})".format),
+        over("column_texts", _texts, named=False),
+        over("column_words", _words),
+        down("column_values", "[@column_numbers]+IF([@column_words]>0,[@column_texts],0)"),
+        over("column_varies", _varies),
+        over("is_id", _is_id, named=False),
+        over("is_date", _is_date, named=False),
+        over("column_is_ticks", _is_ticks),
+        down("column_reasons", _reason_to_leave_out()),
+        down("column_kinds", kind),
+        each("column_levels", _level_count, COLUMNS),
+        down("column_terms", f"IF([@column]=1,1,{own_terms})"),
+        down("column_last_terms", "SUMPRODUCT(column_terms*([column]<=[@column]))"),
+        down("column_slots", f"SUMPRODUCT((column_kinds<>{OFF})*([column]<=[@column]))-1"),
+        over("column_error_rows", _first_error),
+        over("column_stray_rows", _first_stray),
+    ]
+    page.table(columns)
     _write_levels(page)
 
 

@@ -38,25 +38,23 @@ def _list_comparisons(page: Page) -> None:
     """Each predictor's changes within each group of its partner. One takes two terms at most."""
     groups = "IF([@partner]=0,1,INDEX(predictor_groups,[@partner]))"
     own_terms = "IF([@slot]>predictor_count,0,INDEX(column_terms,INDEX(slot_columns,[@slot])))"
-    page.table(
-        [
-            counter("slot", MOST_PREDICTORS),
-            filled("partner", "INDEX(predictor_partners,[@slot])", MOST_PREDICTORS, named=False),
-            filled("slot_groups", groups, MOST_PREDICTORS),
-            filled("slot_comparisons", f"[@slot_groups]*{own_terms}", MOST_PREDICTORS),
-            filled("slot_ends", "SUMPRODUCT(slot_comparisons*([slot]<=[@slot]))", MOST_PREDICTORS),
-        ]
-    )
+    columns = [
+        counter("slot", MOST_PREDICTORS),
+        filled("partner", "INDEX(predictor_partners,[@slot])", MOST_PREDICTORS, named=False),
+        filled("slot_groups", groups, MOST_PREDICTORS),
+        filled("slot_comparisons", f"[@slot_groups]*{own_terms}", MOST_PREDICTORS),
+        filled("slot_ends", "SUMPRODUCT(slot_comparisons*([slot]<=[@slot]))", MOST_PREDICTORS),
+    ]
+    page.table(columns)
     formulas = _terms_compared() | _comparison_words()
-    page.table(
-        [
-            counter("row", MOST_EFFECTS),
-            *(
-                filled(name, text, MOST_EFFECTS, named=name.startswith("listed_"))
-                for name, text in formulas.items()
-            ),
-        ]
-    )
+    columns = [
+        counter("row", MOST_EFFECTS),
+        *(
+            filled(name, text, MOST_EFFECTS, named=name.startswith("listed_"))
+            for name, text in formulas.items()
+        ),
+    ]
+    page.table(columns)
     picks = "IFERROR(MATCH([@row],listed_ranks,0),0)"
     page.table([counter("row", MOST_EFFECTS), filled("listed_picks", picks, MOST_EFFECTS)])
 

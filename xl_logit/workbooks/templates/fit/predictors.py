@@ -69,29 +69,28 @@ def _summarise_predictors(page: Page) -> None:
         "INDEX(term_spreads,INDEX(column_last_terms,[@slot_columns]))"
         "*SQRT(fit_rows_used/(fit_rows_used-1))"
     )
-    page.table(
-        [
-            counter("slot", MOST_PREDICTORS),
-            down("slot_columns", "IF([@slot]>predictor_count,1,MATCH([@slot],column_slots,0))"),
-            down(
-                "slot_levels",
-                f"IF(AND([@slot_columns]>1,{kind}={CATEGORY}),INDEX(column_levels,[@slot_columns]),0)",
-            ),
-            down("slot_is_number", "AND([@slot_columns]>1,[@slot_levels]=0)"),
-            of_numbers("slot_lows", f"MIN({used})"),
-            of_numbers("slot_highs", f"MAX({used})"),
-            *(of_numbers(f"slot_quartile_{at}", f"QUARTILE({used},{at})") for at in (1, 2, 3)),
-            of_numbers("slot_is_two_valued", f"1*({either_end})"),
-            of_numbers("slot_is_whole", f"1*(SUM(IF(row_used=1,1*({cells}<>INT({cells})),0))=0)"),
-            of_numbers("slot_spreads", spread),
-            down(
-                "slot_steps",
-                "IF(OR(NOT([@slot_is_number]),[@slot_is_two_valued]=1),0,"
-                f"IF(AND([@slot_is_whole]=1,[@slot_spreads]<{WHOLE_STEP_BELOW}),1,"
-                "10^INT(LOG10([@slot_spreads]))))",
-            ),
-        ]
-    )
+    columns = [
+        counter("slot", MOST_PREDICTORS),
+        down("slot_columns", "IF([@slot]>predictor_count,1,MATCH([@slot],column_slots,0))"),
+        down(
+            "slot_levels",
+            f"IF(AND([@slot_columns]>1,{kind}={CATEGORY}),INDEX(column_levels,[@slot_columns]),0)",
+        ),
+        down("slot_is_number", "AND([@slot_columns]>1,[@slot_levels]=0)"),
+        of_numbers("slot_lows", f"MIN({used})"),
+        of_numbers("slot_highs", f"MAX({used})"),
+        *(of_numbers(f"slot_quartile_{at}", f"QUARTILE({used},{at})") for at in (1, 2, 3)),
+        of_numbers("slot_is_two_valued", f"1*({either_end})"),
+        of_numbers("slot_is_whole", f"1*(SUM(IF(row_used=1,1*({cells}<>INT({cells})),0))=0)"),
+        of_numbers("slot_spreads", spread),
+        down(
+            "slot_steps",
+            "IF(OR(NOT([@slot_is_number]),[@slot_is_two_valued]=1),0,"
+            f"IF(AND([@slot_is_whole]=1,[@slot_spreads]<{WHOLE_STEP_BELOW}),1,"
+            "10^INT(LOG10([@slot_spreads]))))",
+        ),
+    ]
+    page.table(columns)
 
 
 def _facts() -> dict[str, str]:

@@ -37,6 +37,7 @@ _LIMITS = (
 )
 _ONE_LINE = styles.TEXT.but(wrap=False, shrink=True)
 _PICKED = _ONE_LINE.but(format="@")  # or Excel reads a pick such as 1-30 as a date
+_SWITCH = SPARE_INPUT.but(align="left", indent=1, box=styles.RULE)
 _NUMBER = "Number"
 _CATEGORY = "Category of {levels:.0f} levels, compared with {reference}"
 
@@ -148,40 +149,21 @@ def _write_predictors(page: Page, pasted: Pasted, example: Findings) -> None:
             Formula(formula.format(at), value) for at, value in zip(numbers, values, strict=True)
         ]
 
-    blanks = [example.dataset.dropped.by_column.get(name, "") for name in headers]
+    letters = [chr(ord("A") + at - 1) for at in numbers]
+    labels = cells("INDEX(column_labels,{0})", [short(trimmed(name)) for name in headers])
+    switches = [pasted.switches.get(name, USE) for name in headers]
+    readings = cells(_reading(), [_read_as(name, pasted, example) for name in headers])
     missing = "fit_rows-INDEX(column_values,{0})"
+    dropped = [example.dataset.dropped.by_column.get(name, "") for name in headers]
+    blanks = cells(f'IF(INDEX(column_kinds,{{0}})*({missing})>0,{missing},"")', dropped)
     page.heading("Predictors")
     table = page.table(
         [
-            Column(
-                "Column",
-                [chr(ord("A") + at - 1) for at in numbers],
-                styles.NOTE.but(align="center"),
-            ),
-            Column(
-                "Header",
-                cells("INDEX(column_labels,{0})", [short(trimmed(name)) for name in headers]),
-                _ONE_LINE,
-                key="header",
-            ),
-            Column(
-                "Use it?",
-                [pasted.switches.get(name, USE) for name in headers],
-                SPARE_INPUT.but(align="left", indent=1, box=styles.RULE),
-                name="switches",
-            ),
-            Column(
-                "Read as",
-                cells(_reading(), [_read_as(name, pasted, example) for name in headers]),
-                _ONE_LINE.but(indent=1),
-                name="readings",
-            ),
-            Column(
-                "Blanks",
-                cells(f'IF(INDEX(column_kinds,{{0}})*({missing})>0,{missing},"")', blanks),
-                styles.COUNT,
-                name="blanks",
-            ),
+            Column("Column", letters, styles.NOTE.but(align="center")),
+            Column("Header", labels, _ONE_LINE, key="header"),
+            Column("Use it?", switches, _SWITCH, name="switches"),
+            Column("Read as", readings, _ONE_LINE.but(indent=1), name="readings"),
+            Column("Blanks", blanks, styles.COUNT, name="blanks"),
         ]
     )
     page.sheet.book.define("fit_predictor_headers", table["header"])

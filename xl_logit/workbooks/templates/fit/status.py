@@ -85,17 +85,14 @@ def _find_culprits(page: Page) -> None:
     """The first column that each check objects to, or 0."""
     twins = "SUMPRODUCT((column_headers=INDEX(column_headers,[@column]))*(column_kinds<>0))>1"
     pure = f"INDEX(fit_level_is_pure,1,[@column]):INDEX(fit_level_is_pure,{MOST_LEVELS},[@column])"
-    page.table(
-        [
-            counter("column", COLUMNS),
-            filled(
-                "column_is_twin", f"1*AND(INDEX(column_kinds,[@column])<>{OFF},{twins})", COLUMNS
-            ),
-            filled("column_pure_levels", f"IFERROR(MATCH(1,{pure},0),0)", COLUMNS),
-            each("column_splits", _splits, COLUMNS),
-            each("column_skills", skill, COLUMNS),
-        ]
-    )
+    columns = [
+        counter("column", COLUMNS),
+        filled("column_is_twin", f"1*AND(INDEX(column_kinds,[@column])<>{OFF},{twins})", COLUMNS),
+        filled("column_pure_levels", f"IFERROR(MATCH(1,{pure},0),0)", COLUMNS),
+        each("column_splits", _splits, COLUMNS),
+        each("column_skills", skill, COLUMNS),
+    ]
+    page.table(columns)
     tests = {
         "error": "column_error_rows>0",
         "stray": "column_stray_rows>0",

@@ -38,26 +38,25 @@ def write_terms(page: Page) -> Table:
         },
     )
     name = f'{_part_name("first")}&IF([@term_second_columns]=0,"",":"&{_part_name("second")})'
-    return page.table(
-        [
-            counter("term", TERMS),
-            *(filled(key, text, TERMS) for key, text in _parts().items()),
-            filled(
-                "term_labels",
-                f'IF([@term]=1,"{INTERCEPT.name}",IF([@term_first_columns]=0,"",{name}))',
-                TERMS,
-            ),
-            each("term_means", partial(_moment, "SUM(row_used*{})/fit_rows_used", 0), TERMS),
-            each(
-                "deviation",
-                partial(_moment, "SQRT(SUM(row_used*({}-[@term_means])^2)/fit_rows_used)", 1),
-                TERMS,
-                named=False,
-            ),
-            filled("term_spreads", "IF([@deviation]=0,1,[@deviation])", TERMS),
-            Column("first", np.eye(TERMS, dtype=int)[0], name="term_is_intercept"),
-        ]
-    )
+    columns = [
+        counter("term", TERMS),
+        *(filled(key, text, TERMS) for key, text in _parts().items()),
+        filled(
+            "term_labels",
+            f'IF([@term]=1,"{INTERCEPT.name}",IF([@term_first_columns]=0,"",{name}))',
+            TERMS,
+        ),
+        each("term_means", partial(_moment, "SUM(row_used*{})/fit_rows_used", 0), TERMS),
+        each(
+            "deviation",
+            partial(_moment, "SQRT(SUM(row_used*({}-[@term_means])^2)/fit_rows_used)", 1),
+            TERMS,
+            named=False,
+        ),
+        filled("term_spreads", "IF([@deviation]=0,1,[@deviation])", TERMS),
+        Column("first", np.eye(TERMS, dtype=int)[0], name="term_is_intercept"),
+    ]
+    return page.table(columns)
 
 
 def _column_named(cell: str) -> str:
