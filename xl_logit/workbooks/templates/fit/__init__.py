@@ -48,7 +48,6 @@ def write(file: BinaryIO) -> None:
 def build(pasted: Pasted, choices: Choices) -> Book:
     example, decision = pasted.fitted(), Decision()
     book = Book("Logistic regression in a plain workbook", order=TABS)
-    write_start(book, pasted, example)
     _write_data(book, pasted)
 
     columns, fitting = (Page(book.sheet(name, hidden=True)) for name in ("Columns", "Fitting"))
@@ -63,9 +62,11 @@ def build(pasted: Pasted, choices: Choices) -> Book:
     described = Page(book.sheet("Predictors", hidden=True))
     model = write_lookup(book, pasted_model(described, example), decision.cell)
     confidence = write_odds_ratios(book, described, model, example, choices)
-    write_evaluation(book, _judged(described, model, example, scored), decision, confidence.level)
+    rows = _judged(described, model, example, scored)
+    evaluation = write_evaluation(book, rows, decision, confidence.level)
     write_what_if(book, model, choices)
     write_score(book, model, choices.new_rows or [list(example.predictors)])
+    write_start(book, pasted, example, model.event, evaluation.auc)
     return book
 
 

@@ -46,7 +46,7 @@ def skill(column: int) -> str:
     return f"IF({spared},0,IF({kind}={CATEGORY},{by_level},MAX({by_cut})))"
 
 
-def caution(example: Findings) -> Formula:
+def caution(example: Findings, event: Formula) -> Formula:
     """Says so when many rows were dropped, or rows unlike the rest. Otherwise empty text."""
     dropped, used = example.dataset.dropped, example.dataset.cases
     share = Formula("1-fit_rows_used/fit_rows", dropped.rows / (dropped.rows + used.total))
@@ -58,7 +58,6 @@ def caution(example: Findings) -> Formula:
         f"ABS({lost.text}-{rate.text})>{STANDARD_ERRORS_APART}*{error},FALSE)",
         dropped.differ_from(used),
     )
-    event = Formula("model_event", short(example.outcome.description))
     contrast = live(DROPPED_DIFFER + ".", lost=lost, them="those", event=event, used=rate)
     emptiest = short(next(iter(dropped.by_column), ""))
     words = live(

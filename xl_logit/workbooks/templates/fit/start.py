@@ -42,7 +42,9 @@ _NUMBER = "Number"
 _CATEGORY = "Category of {levels:.0f} levels, compared with {reference}"
 
 
-def write_start(book: Book, pasted: Pasted, example: Findings) -> None:
+def write_start(
+    book: Book, pasted: Pasted, example: Findings, event: Formula, auc: Formula
+) -> None:
     page = book.page("Start", (22, 24, 3, 8, 28, 13, 46, 9))
     page.title("Logistic regression in a plain workbook")
     for instruction in _INSTRUCTIONS:
@@ -62,12 +64,12 @@ def write_start(book: Book, pasted: Pasted, example: Findings) -> None:
     page.sheet.highlight(whole, f'{status.fixed}<>"{OK}"', styles.WARNING)
     page.gap()
     warning = page.text(
-        caution(example), styles.TEXT.but(indent=1, wrap=False, shrink=True), name="caution"
+        caution(example, event), styles.TEXT.but(indent=1, wrap=False, shrink=True), name="caution"
     )
     page.sheet.highlight(warning, f'{warning.fixed}<>""', styles.WARNING)
     left, _, right = page.split(2, 1, 5)
     _write_choices(left, pasted, example)
-    _write_fit(left, example)
+    _write_fit(left, example, auc)
     _write_predictors(right, pasted, example)
     page.resume(left, right)
     page.note(_LIMITS)
@@ -100,7 +102,7 @@ def _write_choices(page: Page, pasted: Pasted, example: Findings) -> None:
     page.gap()
 
 
-def _write_fit(page: Page, example: Findings) -> None:
+def _write_fit(page: Page, example: Findings, auc: Formula) -> None:
     def figure(label: str, text: str, value: float, name: str | None = None) -> None:
         style = styles.DECIMAL_3 if isinstance(value, float) else styles.COUNT
         page.field(label, Formula(text, value), style.but(align="left"), name=name)
@@ -115,7 +117,7 @@ def _write_fit(page: Page, example: Findings) -> None:
     figure("Terms estimated", 'IF(fit_ok,SUM(term_kept),"")', roles.count(Role.ESTIMATED))
     likelihood = 'IF(fit_ok,fit_log_likelihood,"")'
     figure("Log-likelihood", likelihood, example.log_likelihood, "log_likelihood")
-    figure("AUC", 'IF(fit_ok,model_auc,"")', example.auc)
+    figure("AUC", f'IF(fit_ok,{auc.text},"")', example.auc)
     page.gap()
 
     redundant = [term.term.name for term in example.estimates if term.role is Role.REDUNDANT]
