@@ -1,17 +1,17 @@
 """The Python interface for judging any model's scores. `xl_logit` exports these names."""
 
 from collections.abc import Mapping
+from typing import get_args
 
 import pandas as pd
 
 from xl_logit.data.pairing import PairedCases, read_paired
 from xl_logit.errors import DataError
-from xl_logit.model.performance import Performance
-from xl_logit.options import check_confidence, check_threshold
+from xl_logit.model.performance import Performance, judge
+from xl_logit.options import WeightKind, check_choice, check_confidence, check_threshold
 from xl_logit.reading.column import Cells, Column
 from xl_logit.stats.confusion import Confusion, confusion_at
-from xl_logit.stats.roc import AucComparison, AucInterval, area_under_curve, auc_interval
-from xl_logit.stats.roc import compare_aucs as paired_test
+from xl_logit.stats.roc import AucComparison, AucInterval, area_under_curve
 from xl_logit.wording import listing
 
 
@@ -26,10 +26,13 @@ def auc_ci(
     event: object = None,
     weights: Cells | None = None,
     confidence: float = 0.95,
+    *,
+    weight_kind: WeightKind | None = None,
 ) -> AucInterval:
     """The AUC with DeLong's standard error and limits."""
     check_confidence(confidence)
-    return auc_interval(_read(actual, {"score": score}, event, weights).ranking, confidence)
+    rows = _read(actual, {"score": score}, event, weights, weight_kind)
+    return judge(rows.cases, rows.scores[0], confidence).auc_interval
 
 
 def compare_aucs(
@@ -38,10 +41,12 @@ def compare_aucs(
     score_b: Cells,
     event: object = None,
     weights: Cells | None = None,
+    *,
+    weight_kind: WeightKind | None = None,
 ) -> AucComparison:
     """DeLong's paired test, on the rows that have both scores."""
-    rows = _read(actual, {"score_a": score_a, "score_b": score_b}, event, weights)
-    return paired_test(rows.cases.actual, rows.scores[0], rows.scores[1], rows.cases.weights)
+    scores = {"score_a": score_a, "score_b": score_b}
+    return _read(actual, scores, event, weights, weight_kind).comparison()
 
 
 def confusion(
@@ -63,11 +68,13 @@ def evaluate(
     event: object = None,
     weights: Cells | None = None,
     confidence: float = 0.95,
+    *,
+    weight_kind: WeightKind | None = None,
 ) -> Performance:
     """AUC, thresholds, gains and calibration of probabilities not fitted to these rows."""
     check_confidence(confidence)
-    rows = _read(actual, {"probability": probability}, event, weights)
-    return Performance(rows.ranking, confidence)
+    rows = _read(actual, {"probability": probability}, event, weights, weight_kind)
+    return judge(rows.cases, rows.scores[0], confidence)
 
 
 def _read(
@@ -75,13 +82,16 @@ def _read(
     scores: Mapping[str, Cells],
     event: object,
     weights: Cells | None,
+    weight_kind: WeightKind | None = None,
     *,
     need_both: bool = True,
 ) -> PairedCases:
     given = {"actual": actual, **scores} | ({} if weights is None else {"weights": weights})
     _check_aligned(given)
+    if weight_kind is not None:
+        check_choice("weight_kind", weight_kind, get_args(WeightKind))
     columns = {name: Column(name, cells) for name, cells in given.items()}
-    return read_paired(columns, event, need_both=need_both)
+    return read_paired(columns, event, need_both=need_both, weight_kind=weight_kind)
 
 
 def _check_aligned(given: Mapping[str, Cells]) -> None:

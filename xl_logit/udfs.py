@@ -23,7 +23,7 @@ Terms = Annotated[
     Any, described('The terms, such as "Age * Region + log(Income)". By default every column.')
 ]
 Weights = Annotated[
-    Any, described("A column of whole numbers: how many cases each row stands for.")
+    Any, described("A column: how many cases each row stands for. Fractions are sampling weights.")
 ]
 Options = Annotated[
     Any, described(f"Two columns, option and value. The options are {', '.join(OPTIONS)}.")

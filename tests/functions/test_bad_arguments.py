@@ -56,7 +56,7 @@ FIT = (CHURNED, TENURE, None, None, None)
         ("BEST_THRESHOLD", (Y, P, 1), "(the cost_fn argument)"),
         ("GAINS", (Y, P, None, None, 1e9), "from 2 to 1,000"),
         ("CLASS_METRICS", ([[1, 2, 3, 4]],), "four counts"),
-        ("CLASS_METRICS", ([[1, 2], [3, -4]],), "whole number"),
+        ("CLASS_METRICS", ([[1, 2], [3, -4]],), "0 or more"),
         ("CLASS_METRICS", ([["Actual 0", 1, 2], ["Actual 1", 3, 4]],), "predicted values in rows"),
     ],
 )

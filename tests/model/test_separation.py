@@ -69,7 +69,7 @@ def test_only_the_separated_term_gets_profile_limits_and_its_sentence_quotes_cou
 
 def test_a_rare_level_is_found_in_a_long_table():
     long = pd.concat([DATA] * 250 + [RARE])
-    assert "where plan = Staff, 0 of 3 had y = 1" in xl_logit.fit(long, "y").notes[0]
+    assert "where plan = Staff, 0 of 3 had y = 1" in xl_logit.fit(long, "y").notes[1]
 
 
 def test_firths_estimate_for_a_two_by_two_table_adds_a_half_to_each_count():

@@ -1,9 +1,11 @@
 # Freezes R's answers for the simulated data: cd tests/r_answers && Rscript freeze.R
-# Needs Debian's r-base-core, r-cran-proc, r-cran-car, r-cran-sandwich, r-cran-brglm2, r-cran-jsonlite.
-suppressMessages({library(pROC); library(car); library(sandwich); library(brglm2); library(jsonlite)})
+# Needs Debian's r-base-core, r-cran-proc, r-cran-car, r-cran-sandwich, r-cran-brglm2,
+# r-cran-survey and r-cran-jsonlite.
+suppressMessages({library(pROC); library(car); library(sandwich); library(brglm2); library(survey); library(jsonlite)})
 
 customers <- read.csv("customers.csv", stringsAsFactors = TRUE)
 split <- read.csv("split.csv")
+people <- read.csv("survey.csv", stringsAsFactors = TRUE)
 tight <- glm.control(epsilon = 1e-14, maxit = 200)
 
 logit <- function(formula, data = customers) {
@@ -145,7 +147,10 @@ firth <- function(formula, data, term) {
                            ndeps = rep(1e-5, ncol(x) - 1)))$value
     }))
   }
+  slopes <- c(x[, -1] %*% coef(fit)[-1])
+  flic <- glm(fit$y ~ 1, binomial, offset = slopes, control = tight)
   list(formula = formula, coefficient = named(coef(fit), colnames(x)), std_error = named(errors, colnames(x)),
+       flic = list(intercept = coef(flic)[[1]], deviance = deviance(flic)),
        term = our_names(term), limits = limits(best_at, coef(fit)[[j]], errors[[j]]),
        p_value = pchisq(2 * (penalised(coef(fit)) - best_at(0)), 1, lower.tail = FALSE))
 }
@@ -156,6 +161,72 @@ plain <- function(formula, data = customers) {
        std_error = named(table[, 2], rownames(table)), deviance = deviance(fit))
 }
 
+# For each case, how its weight moves the AUC: its DeLong placement less the AUC, over its class.
+auc_influence <- function(y, p, w) {
+  wins <- outer(p, p, ">") + outer(p, p, "==") / 2
+  placement <- ifelse(y == 1, wins %*% (w * (1 - y)) / sum(w * (1 - y)), t(wins) %*% (w * y) / sum(w * y))
+  auc <- weighted.mean(placement, w * y)
+  list(auc = auc, influence = (placement - auc) / ifelse(y == 1, sum(w * y), sum(w * (1 - y))))
+}
+
+sampled <- function(formula, ids, w) {
+  data <- people; data$w <- w; y <- data$left
+  design <- svydesign(ids, weights = ~w, data = data)
+  first <- svyglm(as.formula(formula), design, family = quasibinomial)
+  fit <- do.call(svyglm, list(as.formula(formula), design, family = quasibinomial, start = coef(first), control = tight))
+  terms <- names(coef(fit)); p <- unname(fitted(fit)); b <- coef(fit)[-1]
+  error_of_total <- function(values) c(SE(svytotal(values, design)))
+  own <- auc_influence(y, p, w); youth <- auc_influence(y, -data$age, w)
+  ordered <- order(p); share <- cumsum(w[ordered]) / sum(w)
+  bins <- cut(p, c(0, sapply(1:10, function(k) p[ordered][which(share >= k / 10 - 1e-9)[1]])))
+  if (all(w == 1)) bins <- cut(p, quantile(p, 0:10 / 10), include.lowest = TRUE)
+  cases <- tapply(w, bins, sum); expected <- tapply(w * p, bins, sum); observed <- tapply(w * y, bins, sum)
+  effects <- sapply(levels(bins), function(k) {
+    residuals <- (y - p) * (bins == k); error_of_total(residuals)^2 / sum(w * residuals^2)
+  })
+  pearson <- sum((observed - expected)^2 / (expected * (1 - expected / cases)))
+  out_of_fold <- numeric(length(y))
+  for (fold in 0:4) {
+    test <- data$fold == fold
+    part <- do.call(glm, list(as.formula(formula), quasibinomial, data[!test, ], weights = w[!test] / mean(w), control = tight))
+    out_of_fold[test] <- predict(part, data[test, ], type = "response")
+  }
+  list(
+    formula = formula, coefficient = named(coef(fit), terms), std_error = named(SE(fit), terms),
+    p_value = named(coef(summary(fit, df.resid = Inf))[, 4], terms),
+    tests = tests(Anova(fit, test.statistic = "Chisq"), "Chisq", "Df", "Pr(>Chisq)"),
+    model_chi_square = c(b %*% solve(vcov(fit)[-1, -1], b)),
+    deviance = deviance(fit), null_deviance = fit$null.deviance, max_leverage = max(hatvalues(fit)),
+    auc = own$auc, auc_std_error = error_of_total(own$influence),
+    paired_with_youth = (own$auc - youth$auc) / error_of_total(own$influence - youth$influence),
+    brier = weighted.mean((y - p)^2, w), caught = sum(w * y * (p >= 0.5)), false_alarms = sum(w * (1 - y) * (p >= 0.5)),
+    calibration = list(cases = c(cases), observed = c(observed), chi_square = pearson / mean(effects)),
+    cross_validated_auc = auc_influence(y, out_of_fold, w)$auc
+  )
+}
+
+clustered <- function(formula) {
+  fit <- logit(formula, people)
+  named(sqrt(diag(vcovCL(fit, people$home))), names(coef(fit)))
+}
+
+sampled_trials <- function() {
+  fit <- svyglm(cbind(events, trials - events) ~ age + plan, svydesign(~1, weights = ~wt, data = people),
+                family = quasibinomial, control = tight)
+  list(coefficient = named(coef(fit), names(coef(fit))), std_error = named(SE(fit), names(coef(fit))))
+}
+
+oversampled <- function(formula, rate) {
+  data <- customers; y <- data$left; data$shift <- qlogis(mean(y)) - qlogis(rate)
+  fit <- logit(paste(formula, "+ offset(shift)"), data); b <- coef(fit); x <- model.matrix(fit)
+  p <- plogis(c(x %*% b)); w <- ifelse(y == 1, rate / mean(y), (1 - rate) / (1 - mean(y))); flagged <- p >= rate
+  list(formula = formula, rate = rate, coefficient = named(b, names(b)), std_error = named(sqrt(diag(vcov(fit))), names(b)),
+       precision = weighted.mean(y, w * flagged), brier = weighted.mean((y - p)^2, w),
+       cost_at_2_and_50 = sum(w * (2 * flagged * (1 - y) + 50 * (1 - flagged) * y)),
+       age_effect = weighted.mean(p * (1 - p), w) * b[["age"]])
+}
+
+household <- "left ~ age * plan + income"
 redundant <- "left ~ age + year + born + plan + tier"
 answers <- list(
   inference = list(
@@ -173,6 +244,11 @@ answers <- list(
   redundant = c(plain(redundant), list(tests = tests(drop1(logit(redundant), test = "LRT"), "LRT", "Df", "Pr(>Chi)"))),
   evaluation = evaluation("left ~ age * plan + log(income) + autopay"),
   effects = effects("left ~ age * plan + log(income) + autopay"),
+  sampled = list(weights = sampled(household, ~1, people$wt), both = sampled(household, ~home, people$wt),
+                 clusters = sampled(household, ~home, rep(1, nrow(people)))),
+  clustered = clustered(household),
+  sampled_trials = sampled_trials(),
+  oversampled = oversampled("left ~ age + plan + autopay", 0.03),
   firth = list(quasi = firth("left ~ age + source", customers, "sourceStaff"),
                complete = firth("y ~ a + b", split, "a"))
 )

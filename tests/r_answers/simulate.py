@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+import xl_logit
 from xl_logit.stats.folds import folds
 
 HERE = Path(__file__).parent
@@ -44,7 +45,24 @@ def split_by_a_line(random, rows=40):
     return data.assign(y=(data.a + data.b > 0.2).astype(int))
 
 
+def survey(random, households=120):
+    """People of a household are alike, and the young and those who left were harder to reach."""
+    household = np.repeat(np.arange(households), random.randint(1, 8, households))
+    rows = len(household)
+    data = pd.DataFrame({"home": household, "age": random.randint(18, 80, rows)})
+    data["income"] = random.lognormal(10.5, 0.5, households).round(2)[household]
+    data["plan"] = random.choice(["Basic", "Gold", "Plus"], rows, p=[0.5, 0.2, 0.3])
+    log_odds = 1 - 0.04 * data.age + (data.plan == "Gold") + random.randn(households)[household]
+    data["left"] = random.binomial(1, expit(log_odds))
+    data["wt"] = (random.uniform(50, 150, rows) * (1 + data.left) * 40 / data.age).round(3)
+    data["trials"] = random.randint(1, 9, rows)
+    data["events"] = random.binomial(data.trials, expit(log_odds))
+    model = xl_logit.fit(data, "left", "age", cluster="home")
+    return data.assign(fold=model.siblings.folds.numbers)
+
+
 if __name__ == "__main__":
     random = np.random.RandomState(2027)
     customers(random).to_csv(HERE / "customers.csv", index=False)
     split_by_a_line(random).to_csv(HERE / "split.csv", index=False)
+    survey(random).to_csv(HERE / "survey.csv", index=False)

@@ -50,7 +50,7 @@ def _copies(cases: Cases, columns: Sequence[Column], alike: Ints) -> Ints | None
         rate = float(np.mean(own / totals))
         # By chance, pairs of one class outnumber mixed pairs by half the odds of that class.
         if agreeing >= _BEYOND_CHANCE * (mixed + 1) * max(ratio(rate, 1 - rate), 1) / 2:
-            copied |= repeated & (own > 1)
+            copied |= (repeated | (own == totals)) & (own > 1)
     return np.where(copied[alike], alike, -1) if copied.any() else None
 
 

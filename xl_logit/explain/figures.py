@@ -38,6 +38,11 @@ def percent(share: float, decimals: int = 1) -> str:
     return f"{rounded(100 * share, decimals)}%" if math.isfinite(share) else UNDEFINED
 
 
+def count_text(count: float) -> str:
+    """A weighted count keeps its decimals while it is small."""
+    return significant(count) if count % 1 and count < 100 else rounded(count, 0)
+
+
 def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else rounded(p, 3)
 

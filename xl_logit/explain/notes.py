@@ -1,24 +1,25 @@
 """What a reader must know about the data and the fit, most important first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from xl_logit.data.dataset import Dataset
 from xl_logit.data.lookalikes import look_like_codes
 from xl_logit.explain.drivers import overlap_notes
 from xl_logit.explain.figures import percent, value_text
+from xl_logit.explain.note import Note
+from xl_logit.explain.sampling import population_text, sampling_notes, unseen_notes
 from xl_logit.explain.separation import separation_note
 from xl_logit.explain.slots import fill
 from xl_logit.model.estimates import Role, TermEstimate
 from xl_logit.model.findings import Findings
 from xl_logit.reading.cells import BLANK_LEVEL, is_word, key_of
-from xl_logit.remedies import Spelling, on_the_command_line, worded
 from xl_logit.wording import counted, listing, quote
 
 LARGE_LOSS = 0.1
 FEW_PER_TERM = 5
 _COUNTS = frozenset({"freq", "frequency", "count", "counts", "n", "cases"})
 SEPARATED = "Separation: profile limits and a penalised likelihood-ratio p-value"
+ROUGHLY_SEPARATED = "Separation: the limits and the p-value are rough"
 REFERENCE = "Reference level"
 LEFT_OUT_AS_REDUNDANT = "Left out as redundant: {what}"
 DROPPED_DIFFER = " {lost:.0%} of {them} had {event}, against {used:.0%} of the rows used"
@@ -29,23 +30,8 @@ _SHORT_SEPARATED = (
 )
 
 
-@dataclass(frozen=True)
-class Note:
-    """A summary leads with `warnings`. `beside_terms` means that `term_note` says the same."""
-
-    finding: str
-    remedy: str = ""
-    warning: bool = False
-    beside_terms: bool = False
-
-    def worded(self, spelling: Spelling = on_the_command_line) -> str:
-        return worded(self.finding, self.remedy, spelling)
-
-    text = property(worded)
-
-
 def notes(findings: Findings) -> list[Note]:
-    found = [*data_notes(findings), *map(Note, overlap_notes(findings))]
+    found = [*unseen_notes(findings), *data_notes(findings), *map(Note, overlap_notes(findings))]
     return sorted(found, key=lambda note: not note.warning)
 
 
@@ -59,6 +45,7 @@ def data_notes(findings: Findings) -> Iterator[Note]:
     elif findings.fit.firth:
         yield Note("The model was fitted by Firth's method, as asked.")
     yield from _too_few(findings)
+    yield from sampling_notes(findings)
     yield from _unused_weights(findings)
     yield from map(Note, dataset.table.notes)
     if dataset.left_out:
@@ -71,7 +58,7 @@ def data_notes(findings: Findings) -> Iterator[Note]:
 
 def overview(findings: Findings) -> str:
     """What is predicted, from what, and in how many cases."""
-    cases, names = findings.dataset.cases, list(findings.predictors)
+    cases, names = findings.dataset.cases.observed, list(findings.predictors)
     basis = listing(names) if 0 < len(names) <= 4 else counted(len(names), "predictor")
     size = counted(cases.total, "row")
     if cases.weights is not None:
@@ -79,6 +66,7 @@ def overview(findings: Findings) -> str:
     return (
         f"The model predicts {findings.outcome.description} from {basis}. It was fitted to {size}, "
         f"of which {cases.events:,} ({percent(cases.events / cases.total)}) had the event."
+        f"{population_text(findings)}"
     )
 
 
@@ -87,7 +75,9 @@ def term_note(row: TermEstimate) -> str:
         return REFERENCE
     if row.role is Role.REDUNDANT:
         return fill(LEFT_OUT_AS_REDUNDANT, what=f"it {_repetition(row)}")
-    return SEPARATED if row.estimate.separated else ""
+    if not row.estimate.separated:
+        return ""
+    return SEPARATED if row.estimate.intervals == "profile" else ROUGHLY_SEPARATED
 
 
 def short_term_note(row: TermEstimate) -> str:
@@ -95,7 +85,8 @@ def short_term_note(row: TermEstimate) -> str:
     if row.role is Role.REDUNDANT:
         others = ", ".join(other.name for other in row.repeats)
         return fill(SHORT_REPEATS, others=others) if others else SHORT_CONSTANT
-    return _SHORT_SEPARATED if row.estimate.separated else term_note(row)
+    profiled = row.estimate.separated and row.estimate.intervals == "profile"
+    return _SHORT_SEPARATED if profiled else term_note(row)
 
 
 def _dropped(dataset: Dataset) -> Note:
@@ -120,10 +111,10 @@ def _dropped(dataset: Dataset) -> Note:
 
 
 def _too_few(findings: Findings) -> Iterator[Note]:
-    goodness = findings.goodness
-    rarer = min(goodness.events, goodness.cases - goodness.events)
+    goodness, cases = findings.goodness, findings.dataset.cases.observed
+    rarer = min(cases.events, cases.total - cases.events)
     if rarer < FEW_PER_TERM * (goodness.terms - 1):
-        kind = "event" if rarer == goodness.events else "non-event"
+        kind = "event" if rarer == cases.events else "non-event"
         yield Note(
             f"The data has only {counted(rarer, kind)} for {counted(goodness.terms - 1, 'term')}, "
             "so the estimates are unsteady. Use fewer predictors or more data.",

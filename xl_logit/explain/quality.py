@@ -2,7 +2,14 @@
 
 import math
 
-from xl_logit.explain.figures import confidence_text, p_value, percent, rounded, significant
+from xl_logit.explain.figures import (
+    confidence_text,
+    count_text,
+    p_value,
+    percent,
+    rounded,
+    significant,
+)
 from xl_logit.explain.slots import fill
 from xl_logit.model.findings import Findings
 from xl_logit.model.performance import Performance
@@ -48,7 +55,8 @@ def auc_note(auc: float) -> str:
     )
 
 
-def explain_auc(performance: Performance) -> str:
+def explain_auc(performance: Performance, *, own_event: bool = True) -> str:
+    """`own_event` means that the user chose the event for these scores, and may have erred."""
     interval = performance.auc_interval
     limits = (
         f" ({confidence_text(performance.confidence)} limits {rounded(interval.low, 3)} to "
@@ -59,7 +67,7 @@ def explain_auc(performance: Performance) -> str:
         f"case with the event outscores one without it {percent(interval.auc, 0)} of the time, "
         "where guessing gives 50%."
     )
-    return f"{sentence} {auc_note(interval.auc)}".strip()
+    return f"{sentence} {auc_note(interval.auc)}".strip() if own_event else sentence
 
 
 def explain_accuracy(confusion: Confusion) -> str:
@@ -75,7 +83,8 @@ def explain_confusion(confusion: Confusion, threshold: float) -> str:
     if not confusion.flagged:
         return f"{start}, no case is flagged. {explain_accuracy(confusion)}"
     return (
-        f"{start}, the model catches {confusion.true_positives:,} of {confusion.events:,} events "
+        f"{start}, the model catches {count_text(confusion.true_positives)} of "
+        f"{count_text(confusion.events)} events "
         f"({percent(confusion.sensitivity)}), and {percent(confusion.precision)} of the cases it "
         f"flags are events. {explain_accuracy(confusion)}"
     )
@@ -105,10 +114,16 @@ def explain_calibration(performance: Performance) -> str:
     )
 
 
-def performance_sentences(performance: Performance, threshold: float) -> list[str]:
+def performance_sentences(
+    performance: Performance, threshold: float, *, own_event: bool = True
+) -> list[str]:
     ranked = performance.has_both_outcomes
     return [
-        *([explain_auc(performance), explain_gains(performance)] if ranked else []),
+        *(
+            [explain_auc(performance, own_event=own_event), explain_gains(performance)]
+            if ranked
+            else []
+        ),
         explain_confusion(performance.confusion(threshold), threshold),
         explain_calibration(performance),
     ]
@@ -136,18 +151,24 @@ def explain_comparison(comparison: AucComparison, confidence: float = 0.95) -> s
     return f"The {better} score ranks clearly better ({figures})."
 
 
+def where_judged(findings: Findings) -> str:
+    """The start of a sentence on what to expect."""
+    if findings.holdout:
+        return "On the held-out rows"
+    return "In cross-validation" if findings.cross_validated else "On the rows fitted"
+
+
 def explain_validation(findings: Findings) -> str:
     """Whether the fit carries over to rows that the model has not seen."""
-    tested = findings.holdout or findings.cross_validated
+    tested = findings.unseen
     if tested is None:
         return (
             "The data is too thin to cross-validate, so every figure comes from the rows fitted, "
             "and flatters the model."
         )
-    where = "On the held-out rows" if findings.holdout else "In cross-validation"
     sentence = (
-        f"{where} the AUC is {rounded(tested.auc, 3)}, against {rounded(findings.auc, 3)} on the "
-        "rows fitted."
+        f"{where_judged(findings)} the AUC is {rounded(tested.auc, 3)}, against "
+        f"{rounded(findings.auc, 3)} on the rows fitted."
     )
     if math.isnan(tested.auc):
         return "The held-out rows do not have both outcomes, so they give no AUC."

@@ -10,6 +10,7 @@ import numpy as np
 from xl_logit.explain.drivers import drivers, explain_marginal_effect
 from xl_logit.explain.notes import notes
 from xl_logit.explain.odds import explain_odds_ratio
+from xl_logit.explain.sampling import kind_of_test
 from xl_logit.explain.statistics import DECISIONS, FIT, R_SQUARED, Statistic
 from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
@@ -22,13 +23,16 @@ Record = dict[str, Any]
 
 
 def record(findings: Findings, stakes: Stakes) -> Record:
-    dataset, goodness = findings.dataset, findings.goodness
+    dataset = findings.dataset
     by_role = {role: [row for row in findings.estimates if row.role is role] for role in Role}
     content = {
         "outcome": findings.outcome.column,
         "event": findings.event,
         "n": findings.n,
-        "events": goodness.events,
+        "events": findings.events,
+        "weight_kind": findings.weight_kind,
+        "population_rate": findings.options.population_rate,
+        "cluster": None if dataset.cluster is None else dataset.cluster.name,
         "rows_dropped": findings.rows_dropped,
         "blanks": dict(dataset.dropped.by_column),
         "left_out": {name: why.text for name, why in dataset.left_out.items()},
@@ -48,6 +52,8 @@ def record(findings: Findings, stakes: Stakes) -> Record:
         "cross_validated": findings.cross_validated
         and _performance(findings.cross_validated, stakes),
         "holdout": findings.holdout and _performance(findings.holdout, stakes),
+        "unseen": findings.unseen and _performance(findings.unseen, stakes),
+        "dominance": findings.dominance and asdict(findings.dominance),
     }
     return _plain(content)
 
@@ -57,6 +63,7 @@ def _fit(findings: Findings) -> Record:
     return {
         **_by_key(FIT, findings),
         "r_squared": _by_key(R_SQUARED, findings),
+        "test_kind": kind_of_test(findings).lower(),
         "model_test": _test(findings.model_test),
         "tests": [
             {"term": e.effect.name, **_test(e.test), "vif": e.vif} for e in findings.effect_tests

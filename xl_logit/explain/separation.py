@@ -11,10 +11,13 @@ _MOST_CAUSES = 6
 
 
 def separation_note(findings: Findings) -> str:
+    refit = ", with the intercept refitted to the event rate" * (findings.options.method != "firth")
+    limits = "profile limits and penalised likelihood-ratio p-values"
+    if findings.inference.design_based:
+        limits = "only rough limits and p-values"
     return (
         f"{_finding(findings)} Ordinary estimates would be infinite, so the model was fitted by "
-        "Firth's method. The terms concerned have profile limits and penalised likelihood-ratio "
-        "p-values."
+        f"Firth's method{refit}. The terms concerned have {limits}."
     )
 
 

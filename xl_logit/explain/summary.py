@@ -4,6 +4,7 @@ from xl_logit.data.outcome import Outcome
 from xl_logit.explain.drivers import explain_no_driver, strongest_drivers
 from xl_logit.explain.figures import (
     confidence_text,
+    count_text,
     p_value,
     percent,
     ratio_text,
@@ -14,7 +15,13 @@ from xl_logit.explain.figures import (
 from xl_logit.explain.layout import bullets, paragraph, text_table
 from xl_logit.explain.notes import notes, overview
 from xl_logit.explain.odds import explain_crossing, explain_odds_ratio
-from xl_logit.explain.quality import explain_costs, explain_validation, performance_sentences
+from xl_logit.explain.quality import (
+    explain_costs,
+    explain_validation,
+    performance_sentences,
+    where_judged,
+)
+from xl_logit.explain.sampling import kind_of_limits, kind_of_test
 from xl_logit.explain.statistics import (
     DECISIONS,
     FIT,
@@ -30,8 +37,6 @@ from xl_logit.model.findings import Findings
 from xl_logit.options import Stakes
 from xl_logit.stats.confusion import Confusion
 from xl_logit.wording import printable
-
-_LIMITS = {"wald": "Wald", "profile": "profile-likelihood", "robust": "robust (HC0)"}
 
 
 def summary(findings: Findings, stakes: Stakes, width: int) -> str:
@@ -71,9 +76,11 @@ def _terms(findings: Findings, width: int) -> list[str]:
     method = "Firth's method" if findings.fit.firth else "maximum likelihood"
     legend = (
         f"Fitted by {method}, with {confidence_text(findings.confidence)} "
-        f"{_LIMITS[findings.options.intervals]} limits."
+        f"{kind_of_limits(findings)} limits."
     )
-    if findings.fit.separation:
+    if findings.fit.separation and findings.inference.design_based:
+        legend += " * Separated: the limits and the p-value are rough."
+    elif findings.fit.separation:
         legend += " * Separated: profile limits and a penalised likelihood-ratio p-value."
     return [*text_table(rows, width), *paragraph(legend, width)]
 
@@ -89,7 +96,7 @@ def _within_groups(findings: Findings) -> list[str]:
 
 
 def _tests(findings: Findings, width: int) -> list[str]:
-    rows = [["Likelihood-ratio test", "Chi-square", "df", "p", "VIF"]]
+    rows = [[f"{kind_of_test(findings)} test", "Chi-square", "df", "p", "VIF"]]
     tests = [(e.effect.name, e.test, significant(e.vif)) for e in findings.effect_tests]
     for name, test, vif in [*tests, ("Whole model", findings.model_test, "")]:
         cells = rounded(test.chi_square, 2), str(test.degrees_of_freedom), p_value(test.p_value)
@@ -117,25 +124,28 @@ def _quality(findings: Findings, stakes: Stakes, width: int) -> list[str]:
     rows.append([f"At a threshold of {stakes.threshold:.4g}:", *[""] * len(counts)])
     for key, label in labels_of(DECISIONS, "summary").items():
         rows.append([f"  {label}", *(percent(getattr(matrix, key)) for matrix in counts)])
-    shown = findings.holdout or findings.in_sample
-    sentences = performance_sentences(shown, stakes.threshold)
+    shown, counted = findings.unseen or findings.in_sample, findings.holdout or findings.in_sample
+    sentences = performance_sentences(shown, stakes.threshold, own_event=False)
     if stakes.costs:
         sentences.append(explain_costs(shown, *stakes.costs))
     return [
         *text_table([["", *columns], *rows], width),
         "",
         *paragraph(explain_validation(findings), width),
-        "On the held-out rows:" if findings.holdout else "On the rows fitted:",
+        f"{where_judged(findings)}:",
         *bullets(sentences, width),
         "",
-        *_matrix(shown.confusion(stakes.threshold), findings.outcome, width),
+        "The held-out rows:" if findings.holdout else "The rows fitted:",
+        *_matrix(counted.confusion(stakes.threshold), findings.outcome, width),
     ]
 
 
 def _matrix(counts: Confusion, outcome: Outcome, width: int) -> list[str]:
     no, yes = (printable(label)[:20] for label in (outcome.non_event, outcome.event))
     header, *rows = matrix_rows(counts, no, yes)
-    return text_table([header, *([label, f"{a:,}", f"{b:,}"] for label, a, b in rows)], width)
+    return text_table(
+        [header, *([label, count_text(a), count_text(b)] for label, a, b in rows)], width
+    )
 
 
 def _fit(findings: Findings, width: int) -> list[str]:

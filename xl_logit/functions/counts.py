@@ -9,6 +9,7 @@ from xl_logit.functions.ranges import required
 from xl_logit.functions.returned import NOT_AVAILABLE
 from xl_logit.reading.cells import NO, YES, is_word, key_of, label_of
 from xl_logit.stats.confusion import Confusion
+from xl_logit.stats.ranking import as_count
 from xl_logit.wording import quote
 
 EVENT_IS = "Event: "
@@ -69,10 +70,11 @@ def _is_name(label: str) -> bool:
     return _short_name(label) is not None
 
 
-def _count(cell: object) -> int:
+def _count(cell: object) -> float:
+    """Sampling weights give fractions."""
     count = number_in(cell)
-    if not (count >= 0 and count.is_integer()):
+    if not count >= 0:
         raise DataError(
-            f"matrix has {quote(label_of(cell))}, but each count is a whole number, 0 or more."
+            f"matrix has {quote(label_of(cell))}, but each count is a number, 0 or more."
         )
-    return int(count)
+    return as_count(count)

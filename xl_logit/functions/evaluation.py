@@ -10,11 +10,12 @@ from xl_logit.functions.arguments import number, optional_number, single
 from xl_logit.functions.counts import EVENT_IS, read_confusion
 from xl_logit.functions.ranges import optional_column, required
 from xl_logit.functions.returned import Rows, limit_headers, shortened, table, table_of_columns
+from xl_logit.model.performance import judge
 from xl_logit.options import check_confidence, check_costs, check_threshold
 from xl_logit.stats.calibration import calibration
 from xl_logit.stats.confusion import confusion_at
 from xl_logit.stats.gains import gains
-from xl_logit.stats.roc import area_under_curve, auc_interval, compare_aucs, roc_curve
+from xl_logit.stats.roc import area_under_curve, roc_curve
 from xl_logit.stats.thresholds import cheapest_threshold, youden_threshold
 
 MOST_GROUPS = 1_000
@@ -80,8 +81,8 @@ def interval_table(actual: Any, score: Any, event: Any, weights: Any, confidence
     level = number("confidence", confidence, 0.95)
     check_confidence(level)
     rows = _scored(actual, {"score": score}, event, weights)
-    found = auc_interval(rows.ranking, level)
-    note = f"{_rows_note(rows)}. {auc_note(found.auc)}".strip()
+    found = judge(rows.cases, rows.scores[0], level).auc_interval
+    note = f"{_rows_note(rows)}.{_weights_note(rows)} {auc_note(found.auc)}".strip()
     return table(
         ["AUC", "Std. error", *limit_headers(level), "Note"],
         [[found.auc, found.std_error, found.low, found.high, note]],
@@ -132,7 +133,7 @@ def calibration_table(actual: Any, probability: Any, event: Any, weights: Any, g
 
 def comparison_table(actual: Any, score_a: Any, score_b: Any, event: Any, weights: Any) -> Rows:
     rows = _scored(actual, {"score_a": score_a, "score_b": score_b}, event, weights)
-    found = compare_aucs(rows.cases.actual, rows.scores[0], rows.scores[1], rows.cases.weights)
+    found = rows.comparison()
     return table(
         [
             "AUC A",
@@ -148,7 +149,7 @@ def comparison_table(actual: Any, score_a: Any, score_b: Any, event: Any, weight
             [
                 *(found.auc_a, found.auc_b, found.difference, found.std_error),
                 *(found.z, found.p_value, found.low, found.high),
-                f"{_rows_note(rows)}. {explain_comparison(found)}",
+                f"{_rows_note(rows)}.{_weights_note(rows)} {explain_comparison(found)}",
             ]
         ],
     )
@@ -168,6 +169,10 @@ def _scored(
 def _rows_note(rows: PairedCases) -> str:
     left_out = f"; rows left out: {rows.left_out}" if rows.left_out else ""
     return f"{EVENT_IS}{shortened(rows.outcome.event, _LONGEST_LABEL)}{left_out}"
+
+
+def _weights_note(rows: PairedCases) -> str:
+    return "" if rows.cases.sampling is None else " The weights are taken as sampling weights."
 
 
 def _groups(groups: Any) -> int:

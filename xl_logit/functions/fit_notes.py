@@ -6,7 +6,7 @@ A fit table is the whole model, so the notes carry what its figures cannot.
 import re
 from collections.abc import Iterable
 
-from xl_logit.explain.notes import SEPARATED, data_notes, term_note
+from xl_logit.explain.notes import ROUGHLY_SEPARATED, SEPARATED, data_notes, term_note
 from xl_logit.explain.odds import one_sided_counts
 from xl_logit.functions.returned import in_a_formula, pieces, shortened
 from xl_logit.model.findings import Findings
@@ -22,7 +22,7 @@ _DECIMALS: dict[DecimalMark, str] = {
 
 
 def headline(findings: Findings) -> str:
-    intervals = findings.options.intervals
+    intervals = findings.inference.intervals
     limits = "" if intervals == "wald" else f", with {intervals} limits"
     return (
         f"Event: {findings.outcome.description}. Rows used: {findings.dataset.cases.rows}; "
@@ -66,7 +66,7 @@ def decimal_mark_in(notes: Iterable[str]) -> DecimalMark | None:
 
 
 def tells_of_separation(note: str) -> bool:
-    return note.startswith(SEPARATED)
+    return note.startswith((SEPARATED, ROUGHLY_SEPARATED))
 
 
 def _decimals(findings: Findings) -> list[str]:

@@ -5,13 +5,21 @@ from collections.abc import Iterator, Sequence
 from xl_logit.explain.drivers import explain_marginal_effect
 from xl_logit.explain.figures import value_text
 from xl_logit.explain.odds import explain_crossing, explain_odds_ratio, group_text
-from xl_logit.explain.quality import explain_accuracy, explain_validation
+from xl_logit.explain.quality import (
+    explain_accuracy,
+    explain_calibration,
+    explain_confusion,
+    explain_gains,
+    explain_validation,
+)
+from xl_logit.explain.sampling import kind_of_test, unseen_notes
 from xl_logit.functions.fit_notes import headline, model_notes, note_of_term
-from xl_logit.functions.returned import Rows, limit_headers, shortened, table
+from xl_logit.functions.returned import Rows, in_a_formula, limit_headers, pieces, shortened, table
 from xl_logit.model.estimates import Role, TermEstimate
 from xl_logit.model.findings import Findings
 from xl_logit.model.odds_ratios import OddsRatio
 from xl_logit.stats.distributions import ChiSquareTest
+from xl_logit.wording import listing
 
 Row = Sequence[object]
 _FIGURES = ("Coefficient", "Std. error", "z", "p-value", "Odds ratio")
@@ -30,9 +38,11 @@ def fit_table(findings: Findings) -> Rows:
 
 def stats_table(findings: Findings) -> Rows:
     rows = [[label, value, "", "", "", note] for label, value, note in _measures(findings)]
-    rows.append(_test("Hosmer-Lemeshow test", findings.in_sample.hosmer_lemeshow))
-    rows.append(_test("Test of the model", findings.model_test))
+    fitted, kind = "On the rows fitted.", f"{kind_of_test(findings)} tests."
+    rows.append([*_test("Hosmer-Lemeshow test", findings.in_sample.hosmer_lemeshow), "", fitted])
+    rows.append([*_test("Test of the model", findings.model_test), "", kind])
     rows += [[*_test(f"Test of {t.effect.name}", t.test), t.vif] for t in findings.effect_tests]
+    rows += [[*row, *[""] * (5 - len(row)), note] for *row, note in _what_to_expect(findings)]
     return table(["Statistic", "Value", "df", "p-value", "VIF", "Note"], rows)
 
 
@@ -65,7 +75,7 @@ def _figures(row: TermEstimate) -> Row:
 def _measures(findings: Findings) -> Iterator[tuple[str, float, str]]:
     goodness, counts = findings.goodness, findings.in_sample.confusion()
     yield "Cases", goodness.cases, shortened(headline(findings))
-    yield "Events", goodness.events, ""
+    yield "Events", findings.events, ""
     yield "Rows dropped", findings.rows_dropped, ""
     yield "Log-likelihood", goodness.log_likelihood, ""
     yield "Deviance", goodness.deviance, ""
@@ -86,6 +96,23 @@ def _measures(findings: Findings) -> Iterator[tuple[str, float, str]]:
             yield f"{label} AUC", tested.auc, ""
     yield "Accuracy at 0.5", counts.accuracy, explain_accuracy(counts)
     yield "Brier score", findings.in_sample.brier_score, ""
+
+
+def _what_to_expect(findings: Findings) -> Iterator[Row]:
+    """Each row ends in its note."""
+    if unseen := findings.unseen:
+        where, counts = "Holdout" if findings.holdout else "Cross-validated", unseen.confusion()
+        yield f"{where} accuracy at 0.5", counts.accuracy, explain_confusion(counts, 0.5)
+        yield f"{where} Brier score", unseen.brier_score, ""
+        if unseen.has_both_outcomes:
+            yield f"{where} lift, top tenth", unseen.gains.lift[0], explain_gains(unseen)
+        yield *_test(f"{where} calibration", unseen.hosmer_lemeshow), explain_calibration(unseen)
+    if findings.dominance:
+        label = f"AUC without {listing(findings.dominance.columns)}"
+        yield shortened(label), findings.dominance.auc_without, ""
+    for note in unseen_notes(findings):
+        for piece in pieces(note.worded(in_a_formula)):
+            yield "Warning" if note.warning else "Note", piece
 
 
 def _test(label: str, test: ChiSquareTest) -> list[object]:

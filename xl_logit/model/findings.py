@@ -16,6 +16,7 @@ from xl_logit.errors import DataError
 from xl_logit.model.building import Recipe, build_model
 from xl_logit.model.caveats import overlapping, reverses
 from xl_logit.model.cross_validation import OutOfFold, cross_validate
+from xl_logit.model.dominance import VERY_HIGH_AUC, Dominance, find_dominance
 from xl_logit.model.estimates import Inference, TermEstimate
 from xl_logit.model.importance import EffectTest, Importance
 from xl_logit.model.marginal import MarginalEffect, marginal_effects
@@ -23,7 +24,7 @@ from xl_logit.model.odds_ratios import Crossing, OddsRatio, crossings, odds_rati
 from xl_logit.model.performance import Performance, judge
 from xl_logit.model.predictors import Predictor, describe_predictor
 from xl_logit.model.separation_causes import Cause, separation_causes
-from xl_logit.options import Options
+from xl_logit.options import Options, WeightKind
 from xl_logit.stats.calibration import tjur_r_squared
 from xl_logit.stats.diagnostics import Influence, influence
 from xl_logit.stats.distributions import ChiSquareTest
@@ -71,6 +72,16 @@ class Findings:
     def n(self) -> int:
         """The cases fitted: rows, or the sum of their counts or trials."""
         return int(self.dataset.cases.observed.total)
+
+    @property
+    def events(self) -> int:
+        return int(self.dataset.cases.observed.events)
+
+    @property
+    def weight_kind(self) -> WeightKind | None:
+        if not self.options.weights:
+            return None
+        return "counts" if self.dataset.cases.sampling_weights is None else "sampling"
 
     @cached_property
     def population(self) -> Cases:
@@ -212,6 +223,12 @@ class Findings:
     def unseen(self) -> Performance | None:
         """What to expect of new rows."""
         return self.holdout or self.cross_validated
+
+    @_result
+    def dominance(self) -> Dominance | None:
+        if len(self.equation.inputs) < 2 or self.auc < VERY_HIGH_AUC or self.unseen is None:
+            return None
+        return find_dominance(self.built, self.unseen.auc, self.siblings, self.held_out)
 
     @_result
     def scores(self) -> Predictions:
