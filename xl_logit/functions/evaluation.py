@@ -5,6 +5,7 @@ from typing import Any
 
 from xl_logit.data.pairing import PairedCases, read_paired
 from xl_logit.explain.quality import auc_note, explain_accuracy, explain_comparison
+from xl_logit.explain.statistics import CALIBRATION, DECISIONS, GAINS, by_label, matrix_rows
 from xl_logit.functions.alignment import aligned
 from xl_logit.functions.arguments import number, optional_number, single
 from xl_logit.functions.counts import EVENT_IS, read_confusion
@@ -20,16 +21,6 @@ from xl_logit.stats.thresholds import cheapest_threshold, youden_threshold
 
 MOST_GROUPS = 1_000
 _LONGEST_LABEL = 100
-_METRICS = (
-    ("Accuracy", "accuracy", "Share of all cases predicted correctly."),
-    ("Baseline", "baseline", "Accuracy of always guessing the larger class."),
-    ("Sensitivity", "sensitivity", "Share of events that are flagged."),
-    ("Specificity", "specificity", "Share of non-events that are not flagged."),
-    ("Precision", "precision", "Share of flagged cases that are events."),
-    ("NPV", "npv", "Share of unflagged cases that are non-events."),
-    ("F1", "f1", "Harmonic mean of precision and sensitivity."),
-    ("MCC", "mcc", "Correlation between prediction and outcome."),
-)
 
 
 def confusion_table(
@@ -40,23 +31,20 @@ def confusion_table(
     rows = _scored(actual, {"probability": probability}, event, weights, need_both=False)
     counts = confusion_at(rows.ranking, cut_off)
     yes, no = (
-        shortened(label, _LONGEST_LABEL) for label in (rows.outcome.event, rows.outcome.non_event)
+        shortened(label, longest=_LONGEST_LABEL)
+        for label in (rows.outcome.event, rows.outcome.non_event)
     )
-    return table(
-        [_rows_note(rows), f"Actual {no}", f"Actual {yes}"],
-        [
-            [f"Predicted {no}", counts.true_negatives, counts.false_negatives],
-            [f"Predicted {yes}", counts.false_positives, counts.true_positives],
-        ],
-    )
+    header, *body = matrix_rows(counts, no, yes, corner=_rows_note(rows))
+    return table(header, body)
 
 
 def metrics_table(matrix: Any) -> Rows:
     counts = read_confusion(matrix)
     rows = []
-    for label, attribute, meaning in _METRICS:
-        value = getattr(counts, attribute)
-        rows.append([label, value, "Undefined: it would be 0/0." if math.isnan(value) else meaning])
+    for item in DECISIONS:
+        value = item.of(counts)
+        note = "Undefined: it would be 0/0." if math.isnan(value) else item.meaning
+        rows.append([item.label, value, note])
     if counts.total:
         rows[0][2] = explain_accuracy(counts)
     return table(["Metric", "Value", "Note"], rows)
@@ -102,33 +90,13 @@ def roc_table(actual: Any, score: Any, event: Any, weights: Any) -> Rows:
 
 def gains_table(actual: Any, score: Any, event: Any, weights: Any, groups: Any) -> Rows:
     found = gains(_scored(actual, {"score": score}, event, weights).ranking, _groups(groups))
-    return table_of_columns(
-        {
-            "Top share of cases": found.share_of_cases,
-            "Cases": found.cases,
-            "Events": found.events,
-            "Event rate": found.event_rate,
-            "Lift": found.lift,
-            "Share of events so far": found.share_of_events,
-            "Lift so far": found.cumulative_lift,
-        }
-    )
+    return table_of_columns(by_label(GAINS, found, "function"))
 
 
 def calibration_table(actual: Any, probability: Any, event: Any, weights: Any, groups: Any) -> Rows:
     ranking = _scored(actual, {"probability": probability}, event, weights).ranking
     found = calibration(ranking, _groups(groups))
-    return table_of_columns(
-        {
-            "From": found.lowest,
-            "To": found.highest,
-            "Cases": found.cases,
-            "Expected events": found.expected,
-            "Observed events": found.observed,
-            "Predicted rate": found.predicted_rate,
-            "Observed rate": found.observed_rate,
-        }
-    )
+    return table_of_columns(by_label(CALIBRATION, found, "function"))
 
 
 def comparison_table(actual: Any, score_a: Any, score_b: Any, event: Any, weights: Any) -> Rows:
@@ -168,7 +136,7 @@ def _scored(
 
 def _rows_note(rows: PairedCases) -> str:
     left_out = f"; rows left out: {rows.left_out}" if rows.left_out else ""
-    return f"{EVENT_IS}{shortened(rows.outcome.event, _LONGEST_LABEL)}{left_out}"
+    return f"{EVENT_IS}{shortened(rows.outcome.event, longest=_LONGEST_LABEL)}{left_out}"
 
 
 def _weights_note(rows: PairedCases) -> str:

@@ -13,6 +13,7 @@ from xl_logit.explain.quality import (
     explain_validation,
 )
 from xl_logit.explain.sampling import kind_of_test, unseen_notes
+from xl_logit.explain.statistics import AUC, BRIER, FIT, R_SQUARED, UNSEEN, by_label
 from xl_logit.functions.fit_notes import headline, model_notes, note_of_term
 from xl_logit.functions.returned import Rows, in_a_formula, limit_headers, pieces, shortened, table
 from xl_logit.model.estimates import Role, TermEstimate
@@ -77,25 +78,14 @@ def _measures(findings: Findings) -> Iterator[tuple[str, float, str]]:
     yield "Cases", goodness.cases, shortened(headline(findings))
     yield "Events", findings.events, ""
     yield "Rows dropped", findings.rows_dropped, ""
-    yield "Log-likelihood", goodness.log_likelihood, ""
-    yield "Deviance", goodness.deviance, ""
-    if findings.grouped_deviance is not None:
-        yield "Grouped deviance", findings.grouped_deviance, "Against each row's own event rate."
-    yield "Null deviance", goodness.null_deviance, ""
-    yield "AIC", goodness.aic, ""
-    yield "BIC", goodness.bic, ""
-    yield "McFadden R²", goodness.mcfadden, ""
-    yield "Nagelkerke R²", goodness.nagelkerke, ""
-    yield "Tjur R²", findings.tjur, ""
-    yield "AUC", findings.auc, explain_validation(findings)
-    for label, tested in (
-        ("Cross-validated", findings.cross_validated),
-        ("Holdout", findings.holdout),
-    ):
-        if tested is not None:
-            yield f"{label} AUC", tested.auc, ""
+    for item in (*FIT, *R_SQUARED):
+        if (value := item.of(findings)) is not None:
+            yield item.label, value, item.meaning
+    yield AUC.label, findings.auc, explain_validation(findings)
+    for label, tested in by_label(UNSEEN, findings, "function").items():
+        yield f"{label} {AUC.label}", tested.auc, ""
     yield "Accuracy at 0.5", counts.accuracy, explain_accuracy(counts)
-    yield "Brier score", findings.in_sample.brier_score, ""
+    yield BRIER.label, BRIER.of(findings.in_sample), ""
 
 
 def _what_to_expect(findings: Findings) -> Iterator[Row]:

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from xl_logit.errors import DataError
+from xl_logit.explain.notes import REFERENCE
 from xl_logit.explain.odds import explain_term
 from xl_logit.functions.arguments import number_in, optional_number
 from xl_logit.functions.ranges import required
@@ -59,7 +60,7 @@ def _row(
     reference = references.get(level.column) if level else None
     if term.parts and not coefficient and math.isnan(limits[0]):
         is_reference = level is not None and reference == level.level
-        return [term.name, 1, "", "", 0, "Reference level" if is_reference else "Not estimated"]
+        return [term.name, 1, "", "", 0, REFERENCE if is_reference else "Not estimated"]
     step = spoken = 1.0
     if any(isinstance(part, Quantity) for part in term.parts):
         step = 1.0 if rise is None else rise

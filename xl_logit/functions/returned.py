@@ -7,9 +7,11 @@ and each host turns that text into the real thing.
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
+from xl_logit import wording
 from xl_logit.arrays import Floats
 from xl_logit.options import Options, Stakes, declared
 
@@ -66,8 +68,7 @@ def pieces(text: str) -> list[str]:
     return textwrap.wrap(text, LONGEST_TEXT, break_on_hyphens=False)
 
 
-def shortened(text: str, longest: int = LONGEST_TEXT) -> str:
-    return text if len(text) <= longest else text[: longest - 3] + "..."
+shortened = partial(wording.shortened, longest=LONGEST_TEXT)
 
 
 def failure(reason: str) -> Rows:
