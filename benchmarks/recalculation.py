@@ -15,7 +15,7 @@ from scipy.special import expit
 import xl_logit
 from tests.support import libreoffice
 from tests.support.engines import recalculate
-from xl_logit.workbooks.kit import NOT_CACHED, Book, Column, Formula, Page
+from xl_logit.workbooks.kit import NOT_CACHED, Book, Formula, Page, SheetColumn
 
 ROWS = 10_000
 
@@ -51,12 +51,12 @@ def write_hand_built(actual, probability, path):
     slices = "([@fpr]-SUM([@fpr-1]))*([@tpr]+SUM([@tpr-1]))/2"
     table = page.table(
         [
-            Column("Actual", actual[order], key="y"),
-            Column("Probability", probability[order], key="p"),
-            Column("Events caught", Formula(caught, empty), key="caught"),
-            Column("Sensitivity", Formula("[@caught]/events", empty), key="tpr"),
-            Column("1 - specificity", Formula(alarms, empty), key="fpr"),
-            Column("Area", Formula(slices, empty), key="area"),
+            SheetColumn("Actual", actual[order], key="y"),
+            SheetColumn("Probability", probability[order], key="p"),
+            SheetColumn("Events caught", Formula(caught, empty), key="caught"),
+            SheetColumn("Sensitivity", Formula("[@caught]/events", empty), key="tpr"),
+            SheetColumn("1 - specificity", Formula(alarms, empty), key="fpr"),
+            SheetColumn("Area", Formula(slices, empty), key="area"),
         ]
     )
     page.field("Events", Formula(f"COUNTIF({table['y']},1)", NOT_CACHED), name="events")

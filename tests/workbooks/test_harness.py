@@ -11,7 +11,7 @@ from tests.support.cross_check import assert_same_workbook, cross_check
 from tests.support.engines import each_engine, recalculate
 from tests.support.validity import excel_2016_faults, format_faults, schema_faults
 from tests.support.workers import Worker
-from xl_logit.workbooks.kit import NOT_CACHED, ArrayFormula, Book, Column, Formula, Page
+from xl_logit.workbooks.kit import NOT_CACHED, ArrayFormula, Book, Formula, Page, SheetColumn
 
 X = np.array([1.0, 2.0, 3.0])
 
@@ -21,9 +21,9 @@ def write(path, total=None, doubles=2 * X, squares=X**2, name="total"):
     page = Page(book.sheet("Sums"))
     page.table(
         [
-            Column("x", X, name="xs"),
-            Column("Double", Formula("2*[@xs]", doubles)),
-            Column("Square", ArrayFormula("xs^2", squares)),
+            SheetColumn("x", X, name="xs"),
+            SheetColumn("Double", Formula("2*[@xs]", doubles)),
+            SheetColumn("Square", ArrayFormula("xs^2", squares)),
         ]
     )
     page.field("Total", total or Formula("SUM(xs)", 6), name=name)

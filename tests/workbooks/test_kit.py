@@ -17,7 +17,16 @@ from tests.support.engines import each_engine
 from tests.support.validity import assert_opens_in_excel_2016, format_faults
 from xl_logit.errors import LimitError
 from xl_logit.workbooks import kit
-from xl_logit.workbooks.kit import ArrayFormula, Axis, Book, Column, Formula, Page, Series, styles
+from xl_logit.workbooks.kit import (
+    ArrayFormula,
+    Axis,
+    Book,
+    Formula,
+    Page,
+    Series,
+    SheetColumn,
+    styles,
+)
 
 AWKWARD = ["=1+1", "<5", "a*", 'say "hi"', "é☃", "x" * 300, " a\nb ", "#N/A", "[@x]", "'q"]
 X = np.arange(float(len(AWKWARD)))
@@ -35,11 +44,13 @@ def sample():
     page.field("Missing", Formula("NA()", np.nan))
     table = page.table(
         [
-            Column("Label", AWKWARD, styles.TEXT, name="labels"),
-            Column("Spelt", [Formula(kit.literal(label), label) for label in AWKWARD], styles.TEXT),
-            Column("x", X, key="x"),
-            Column("Odds", Formula("EXP(slope*[@x])", np.exp(X / 2)), key="odds"),
-            Column("Step", [None] + [Formula("[@x]-[@x-1]", 1)] * (len(X) - 1)),
+            SheetColumn("Label", AWKWARD, styles.TEXT, name="labels"),
+            SheetColumn(
+                "Spelt", [Formula(kit.literal(label), label) for label in AWKWARD], styles.TEXT
+            ),
+            SheetColumn("x", X, key="x"),
+            SheetColumn("Odds", Formula("EXP(slope*[@x])", np.exp(X / 2)), key="odds"),
+            SheetColumn("Step", [None] + [Formula("[@x]-[@x-1]", 1)] * (len(X) - 1)),
         ]
     )
     doubled = book.sheet("Doubled", hidden=True)
@@ -107,7 +118,7 @@ def test_long_columns_are_streamed_beside_single_cells(tmp_path):
     labels = pd.Categorical(["a", None, "=b"] * 10_000)
     book = Book("Rows")
     sheet = book.sheet("Rows")
-    Page(sheet).table([Column("n", numbers, name="ns"), Column("l", labels, name="ls")])
+    Page(sheet).table([SheetColumn("n", numbers, name="ns"), SheetColumn("l", labels, name="ls")])
     sheet.put(20_000, 3, "aside", name="aside")
     book.save(tmp_path / "a.xlsx")
     cells = xlsx.read(tmp_path / "a.xlsx")

@@ -14,7 +14,7 @@ from xl_logit.stats.ranking import Ranking
 from xl_logit.stats.roc import auc_interval
 from xl_logit.stats.thresholds import ROUNDING, cheapest_threshold
 from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
-from xl_logit.workbooks.kit import NOT_CACHED, ArrayFormula, Column, Formula, Page
+from xl_logit.workbooks.kit import NOT_CACHED, ArrayFormula, Formula, Page, SheetColumn
 from xl_logit.workbooks.sentences import NOTHING
 
 FIRST_EDGE = -0.5
@@ -59,23 +59,25 @@ def write_band_table(
     bands = len(edges.value if isinstance(edges, Formula) else edges)
     uncached = (NOT_CACHED,) * bands
     limits = sheet.area(top, page.left, bands).local
-    left_out = [Column("Edge", [FIRST_EDGE])]
-    columns = [Column("", edges, name="rank_edges")]
+    left_out = [SheetColumn("Edge", [FIRST_EDGE])]
+    columns = [SheetColumn("", edges, name="rank_edges")]
     for place, (actual, key) in enumerate([(1, "events"), (0, "non_events")]):
         found: Any = counts[place] if counts else (NOT_CACHED, *uncached)
         running = np.cumsum(found[1:]) if counts else uncached
         counting = ArrayFormula(rows.frequency(actual, "probability", limits), found)
-        left_out += [Column(key, counting), Column(f"{key} so far", [0])]
+        left_out += [SheetColumn(key, counting), SheetColumn(f"{key} so far", [0])]
         columns += [
-            Column("", (), key=key),
-            Column("", Formula(f"[@rank_{key}_to-1]+[@{key}]", running), name=f"rank_{key}_to"),
+            SheetColumn("", (), key=key),
+            SheetColumn(
+                "", Formula(f"[@rank_{key}_to-1]+[@{key}]", running), name=f"rank_{key}_to"
+            ),
         ]
         sheet.book.define(f"rank_{key}", sheet.area(top + 1, page.left + 1 + 2 * place, bands))
     cases = np.cumsum((counts[0] + counts[1])[1:]) if counts else uncached
     both = Formula("[@rank_events_to]+[@rank_non_events_to]", cases)
-    page.table([*left_out, Column("cases so far", [0])], ruled=False)
+    page.table([*left_out, SheetColumn("cases so far", [0])], ruled=False)
     page.row = top + 1
-    page.table([*columns, Column("", both, name="rank_cases_to")], header=False, ruled=False)
+    page.table([*columns, SheetColumn("", both, name="rank_cases_to")], header=False, ruled=False)
 
 
 def write_totals(page: Page, rows: JudgedRows) -> None:

@@ -11,7 +11,7 @@ from xl_logit.stats.confusion import confusion_at
 from xl_logit.stats.gains import gains
 from xl_logit.workbooks.evaluation.bands import FIRST_EDGE
 from xl_logit.workbooks.evaluation.judged_rows import Decision, JudgedRows
-from xl_logit.workbooks.kit import ArrayFormula, Book, Column, Formula, Page, Table
+from xl_logit.workbooks.kit import ArrayFormula, Book, Formula, Page, SheetColumn, SheetTable
 
 STEPS = 200
 GROUPS = 10
@@ -21,12 +21,12 @@ _SLACK = 1e-12  # a probability on the grid must not be lost to rounding
 
 @dataclass(frozen=True)
 class Curves:
-    by_share: Table
+    by_share: SheetTable
     """From flagging no case to flagging all, in `STEPS` equal shares."""
-    by_threshold: Table
-    groups: Table
+    by_threshold: SheetTable
+    groups: SheetTable
     """The calibration groups. The last is repeated when ties leave fewer than `GROUPS`."""
-    marks: Table
+    marks: SheetTable
     """Two rows: the point at the current threshold, twice, and the ends of the diagonals."""
     calibration: Calibration
 
@@ -41,7 +41,7 @@ def write_curves(book: Book, rows: JudgedRows, decision: Decision) -> Curves:
     return Curves(by_share, by_threshold, groups, marks, table)
 
 
-def _by_share(page: Page, rows: JudgedRows) -> Table:
+def _by_share(page: Page, rows: JudgedRows) -> SheetTable:
     ranking, steps = rows.ranking, np.arange(STEPS + 1)
     caught = np.append(0, gains(ranking, STEPS).share_of_events)
     unflagged = ranking.total * (STEPS - steps) / STEPS
@@ -59,8 +59,8 @@ def _by_share(page: Page, rows: JudgedRows) -> Table:
         "caught": (f"IF([@step]=0,0,1-({missed})/total_events)", caught),
         "alarms": (false_alarms, alarms),
     }
-    columns = [Column(key, rows.working(*pair), key=key) for key, pair in texts.items()]
-    return page.table([Column("step", steps, key="step"), *columns])
+    columns = [SheetColumn(key, rows.working(*pair), key=key) for key, pair in texts.items()]
+    return page.table([SheetColumn("step", steps, key="step"), *columns])
 
 
 def _thresholds(rows: JudgedRows) -> Floats:
@@ -71,7 +71,9 @@ def _thresholds(rows: JudgedRows) -> Floats:
     return np.geomspace(1, 10 ** math.floor(math.log10(rate) - 1), STEPS + 1)
 
 
-def _by_threshold(page: Page, rows: JudgedRows, decision: Decision, thresholds: Floats) -> Table:
+def _by_threshold(
+    page: Page, rows: JudgedRows, decision: Decision, thresholds: Floats
+) -> SheetTable:
     matrices = [confusion_at(rows.ranking, threshold - _SLACK) for threshold in thresholds]
     flagged = {
         1: [matrix.true_positives for matrix in matrices],
@@ -79,11 +81,11 @@ def _by_threshold(page: Page, rows: JudgedRows, decision: Decision, thresholds: 
     }
     # FREQUENCY counts up to an edge, so 1 - probability gives the cases at or above a threshold.
     edges = page.sheet.area(page.row + 1, page.left, STEPS + 1).local
-    columns = [Column("edge", np.append(FIRST_EDGE, 1 - thresholds + _SLACK))]
+    columns = [SheetColumn("edge", np.append(FIRST_EDGE, 1 - thresholds + _SLACK))]
     for actual, running in flagged.items():
         counts = [rows.left_out(running[-1]), *np.diff(running, prepend=0)]
         counting = ArrayFormula(rows.frequency(actual, "1-probability", edges), counts)
-        columns.append(Column(f"actual {actual}", counting, key=f"class_{actual}"))
+        columns.append(SheetColumn(f"actual {actual}", counting, key=f"class_{actual}"))
     bands = page.table(columns)
 
     def so_far(actual: int) -> Formula:
@@ -99,15 +101,15 @@ def _by_threshold(page: Page, rows: JudgedRows, decision: Decision, thresholds: 
     }
     return page.table(
         [
-            Column("threshold", thresholds, key="threshold"),
-            Column("caught", so_far(1), key="caught"),
-            Column("alarms", so_far(0), key="alarms"),
-            *(Column(key, rows.working(*pair), key=key) for key, pair in texts.items()),
+            SheetColumn("threshold", thresholds, key="threshold"),
+            SheetColumn("caught", so_far(1), key="caught"),
+            SheetColumn("alarms", so_far(0), key="alarms"),
+            *(SheetColumn(key, rows.working(*pair), key=key) for key, pair in texts.items()),
         ]
     )
 
 
-def _groups(page: Page, rows: JudgedRows, table: Calibration) -> Table:
+def _groups(page: Page, rows: JudgedRows, table: Calibration) -> SheetTable:
     """Sum up to each decile, then list the groups that ties have not emptied."""
     places = [1 + (rows.ranking.total - 1) * step // GROUPS for step in range(1, GROUPS + 1)]
     group = np.searchsorted(np.cumsum(table.cases), places)
@@ -119,33 +121,35 @@ def _groups(page: Page, rows: JudgedRows, table: Calibration) -> Table:
         "observed": ("actual", table.observed),
     }
     deciles = [
-        Column("step", np.arange(GROUPS + 1), key="step"),
-        Column("limit", [0, *(rows.working(f.text, f.value) for f in limits)], key="limit"),
+        SheetColumn("step", np.arange(GROUPS + 1), key="step"),
+        SheetColumn("limit", [0, *(rows.working(f.text, f.value) for f in limits)], key="limit"),
     ]
     for key, (factor, values) in sums.items():
         text = rows.total(f"{factor}*(probability<=[@limit])")
         running = [rows.working(text, value, rows.summing) for value in np.cumsum(values)[group]]
-        deciles.append(Column(f"{key} so far", [0, *running], key=key))
+        deciles.append(SheetColumn(f"{key} so far", [0, *running], key=key))
     numbers = [Formula("[@group-1]+([@cases]>[@cases-1])", at + 1) for at in group]
-    so_far = page.table([*deciles, Column("group", [0, *numbers], key="group")])
+    so_far = page.table([*deciles, SheetColumn("group", [0, *numbers], key="group")])
     page.sheet.book.define("rank_groups", so_far["group"][-1])
 
     shown = np.minimum(np.arange(GROUPS), len(table.cases) - 1)
     found = f"MATCH(MIN([@group],rank_groups),{so_far['group']},0)"
     columns = [
-        Column("group", np.arange(1, GROUPS + 1), key="group"),
-        Column("row", rows.working(found, np.searchsorted(group, shown) + 2), key="row"),
+        SheetColumn("group", np.arange(1, GROUPS + 1), key="group"),
+        SheetColumn("row", rows.working(found, np.searchsorted(group, shown) + 2), key="row"),
     ]
     for key, (_, values) in sums.items():
         text = f"INDEX({so_far[key]},[@row])-INDEX({so_far[key]},[@row]-1)"
-        columns.append(Column(key, rows.working(text, values[shown]), key=key))
+        columns.append(SheetColumn(key, rows.working(text, values[shown]), key=key))
     for events, key in [("expected", "predicted_rate"), ("observed", "observed_rate")]:
         rate = rows.working(f"[@{events}]/[@cases]", getattr(table, key)[shown])
-        columns.append(Column(f"{events} rate", rate, key=key))
+        columns.append(SheetColumn(f"{events} rate", rate, key=key))
     return page.table(columns)
 
 
-def _marks(page: Page, rows: JudgedRows, decision: Decision, groups: Table, lowest: float) -> Table:
+def _marks(
+    page: Page, rows: JudgedRows, decision: Decision, groups: SheetTable, lowest: float
+) -> SheetTable:
     matrix = confusion_at(rows.ranking, decision.threshold)
     cost = "cost_of_alarm*false_positives+cost_of_miss*false_negatives"
     texts = {
@@ -154,8 +158,11 @@ def _marks(page: Page, rows: JudgedRows, decision: Decision, groups: Table, lowe
         "sensitivity": ("true_positives/total_events", matrix.sensitivity),
         "alarms": ("false_positives/total_non_events", 1 - matrix.specificity),
     }
-    columns = [Column(key, [rows.working(*pair)] * 2, key=key) for key, pair in texts.items()]
+    columns = [SheetColumn(key, [rows.working(*pair)] * 2, key=key) for key, pair in texts.items()]
     expected, observed = groups["predicted_rate"], groups["observed_rate"]
     highest = Formula(f"MAX({expected},{observed})", max(*expected.values, *observed.values))
-    ends = [Column("ends", [0, 1], key="ends"), Column("rates", [0, highest], key="rates")]
+    ends = [
+        SheetColumn("ends", [0, 1], key="ends"),
+        SheetColumn("rates", [0, highest], key="rates"),
+    ]
     return page.table([*columns, *ends])

@@ -6,8 +6,9 @@ from typing import Any
 from xl_logit.explain.figures import UNDEFINED
 from xl_logit.explain.statistics import DECISIONS, labels_of
 from xl_logit.stats.confusion import Confusion
-from xl_logit.workbooks.kit import Column, Formula, Page, Style, Styled, Table, sentence, styles
+from xl_logit.workbooks.kit import Formula, Page, Style, sentence, styles
 from xl_logit.workbooks.kit.rules import Rule
+from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 from xl_logit.workbooks.sentences import NOTHING
 
 COUNTS = ("true_positives", "false_positives", "false_negatives", "true_negatives")
@@ -49,7 +50,7 @@ def write_matrix(
     *,
     prefix: str = "",
     rule: Rule | None = None,
-) -> Table:
+) -> SheetTable:
     """Predicted in rows, actual in columns, the non-event first, as in `classes`.
 
     `content` makes a cell from its predicted class, its actual class and Python's count.
@@ -64,14 +65,14 @@ def write_matrix(
     heads = [
         Styled(sentence("Predicted: ", label), styles.STRONG.but(size=10)) for label in classes
     ]
-    columns = [Column("", [*heads, "Total"], styles.NOTE)]
+    columns = [SheetColumn("", [*heads, "Total"], styles.NOTE)]
     for actual, total in enumerate([matrix.non_events, matrix.events]):
         key = f"actual_{actual}"
         body = [cells[0, actual], cells[1, actual], Formula(f"SUM([@{key}-2]:[@{key}-1])", total)]
-        columns.append(Column(sentence("Actual: ", classes[actual]), body, margin, key=key))
+        columns.append(SheetColumn(sentence("Actual: ", classes[actual]), body, margin, key=key))
     totals = [matrix.total - matrix.flagged, matrix.flagged, matrix.total]
     across = [Formula("SUM([@actual_0]:[@actual_1])", total) for total in totals]
-    table = page.table([*columns, Column("Total", across, margin)])
+    table = page.table([*columns, SheetColumn("Total", across, margin)])
     for row in range(table.body.top - 1, table.body.bottom + 1):
         page.sheet.make_room(row, 29)
     return table

@@ -13,17 +13,8 @@ from xl_logit.stats.roc import auc_interval
 from xl_logit.workbooks.evaluation import advice, bands, curve_charts
 from xl_logit.workbooks.evaluation.curves import GROUPS, STEPS, Curves
 from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
-from xl_logit.workbooks.kit import (
-    ArrayFormula,
-    Book,
-    Chart,
-    Column,
-    Formula,
-    Page,
-    Style,
-    sentence,
-    styles,
-)
+from xl_logit.workbooks.kit import ArrayFormula, Book, Chart, Formula, Page, Style, sentence, styles
+from xl_logit.workbooks.kit.table import SheetColumn
 from xl_logit.workbooks.sentences import plain_text
 
 CHART_ROWS = 14
@@ -132,10 +123,12 @@ def _write_gains(page: Page, rows: JudgedRows, curves: Curves) -> None:
         "share_of_events": (caught_by("[@decile]"), styles.PERCENT, "gains_caught"),
         "cumulative_lift": (f"[@gains_caught]*{GROUPS}/[@decile]", styles.DECIMAL_2, None),
     }
-    columns = [Column("Tenth", np.arange(1, GROUPS + 1), _GROUP, key="decile")]
+    columns = [SheetColumn("Tenth", np.arange(1, GROUPS + 1), _GROUP, key="decile")]
     for key, header in labels_of(GAINS, "sheet").items():
         text, style, name = formulas[key]
-        columns.append(Column(header, rows.figure(text, getattr(table, key)), style, key, name))
+        columns.append(
+            SheetColumn(header, rows.figure(text, getattr(table, key)), style, key, name)
+        )
     page.table(columns)
     page.block(
         "Tenth 1 has the highest probabilities. Lift is the event rate over the overall rate. "
@@ -158,7 +151,7 @@ def _write_calibration(page: Page, rows: JudgedRows, curves: Curves) -> None:
         source, style = curves.groups[key], looks.get(key, styles.PERCENT).but(shrink=True)
         text = f'IF({number}>rank_groups,"",Curves!{source[0].local})'
         cells = Formula(text, np.where(used, source.values, math.nan), "")
-        columns.append(Column(header, cells, style, name=f"calibration_{key}"))
+        columns.append(SheetColumn(header, cells, style, name=f"calibration_{key}"))
     page.table(columns)
     page.block(
         "Cases with the same probability stay together, so there may be fewer than ten groups.",

@@ -19,7 +19,8 @@ from xl_logit.workbooks.evaluation.matrix import (
     metrics,
     write_matrix,
 )
-from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, sentence, styles
+from xl_logit.workbooks.kit import Between, Book, Formula, Page, sentence, styles
+from xl_logit.workbooks.kit.table import SheetColumn, Styled
 from xl_logit.workbooks.labels import short, short_text
 from xl_logit.workbooks.sentences import NOTHING
 
@@ -156,11 +157,13 @@ def _write_comparison(
         *METRIC_LABELS,
         Styled("Total cost of mistakes", styles.STRONG),
     ]
-    columns = [Column("", labels, styles.TEXT)]
+    columns = [SheetColumn("", labels, styles.TEXT)]
     for place, option in enumerate(options, start=1):
         cells = page.sheet.area(page.row + 1, page.left + place, 1 + len(COUNTS))
         threshold, *counts = (cells[row].local for row in range(len(cells)))
-        columns.append(Column(option.header, _cells(option, rows, decision, threshold, counts)))
+        columns.append(
+            SheetColumn(option.header, _cells(option, rows, decision, threshold, counts))
+        )
     page.table(columns)
 
 

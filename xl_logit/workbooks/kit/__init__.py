@@ -24,11 +24,11 @@ from xl_logit.workbooks.kit.page import Page
 from xl_logit.workbooks.kit.rules import Between, OneOf
 from xl_logit.workbooks.kit.sheet import Sheet
 from xl_logit.workbooks.kit.styles import Style
-from xl_logit.workbooks.kit.table import Column, Styled, Table
+from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 
 __all__ = [
-    "NA", "NOT_CACHED", "Area", "ArrayFormula", "Axis", "Between", "Book", "Chart", "Column",
-    "Error", "Formula", "OneOf", "Page", "Series", "Sheet", "Style", "Styled", "Table",
+    "NA", "NOT_CACHED", "Area", "ArrayFormula", "Axis", "Between", "Book", "Chart", "Error",
+    "Formula", "OneOf", "Page", "Series", "Sheet", "SheetColumn", "SheetTable", "Style", "Styled",
     "count_text", "counted_text", "decimal_text", "either", "literal",
     "percent_text", "sentence", "styles",
 ]  # fmt: skip

@@ -14,7 +14,7 @@ from xl_logit.workbooks.kit.fitting import height_of, line_count
 from xl_logit.workbooks.kit.rules import Rule
 from xl_logit.workbooks.kit.sheet import Sheet
 from xl_logit.workbooks.kit.styles import Style
-from xl_logit.workbooks.kit.table import Column, Table, write_table
+from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, write_table
 
 
 @dataclass
@@ -86,7 +86,9 @@ class Page:
         self.row += 1
         return area
 
-    def table(self, columns: Sequence[Column], *, header: bool = True, ruled: bool = True) -> Table:
+    def table(
+        self, columns: Sequence[SheetColumn], *, header: bool = True, ruled: bool = True
+    ) -> SheetTable:
         table = write_table(self.sheet, self.row, self.left, columns, header=header, ruled=ruled)
         self.row = table.body.bottom + 1
         return table

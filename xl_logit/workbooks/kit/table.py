@@ -32,7 +32,7 @@ class Styled:
 
 
 @dataclass(frozen=True)
-class Column:
+class SheetColumn:
     header: str | Formula
     cells: Any
     """A list of constants, formulas and `Styled` cells, with rows fitted to their text; or,
@@ -50,7 +50,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class SheetTable:
     body: Area
     columns: dict[str, Area]
 
@@ -77,11 +77,11 @@ def write_table(
     sheet: Sheet,
     top: int,
     left: int,
-    columns: Sequence[Column],
+    columns: Sequence[SheetColumn],
     *,
     header: bool = True,
     ruled: bool = True,
-) -> Table:
+) -> SheetTable:
     *lefts, end = accumulate((column.span for column in columns), initial=left)
     first = top + header
     areas = [
@@ -89,7 +89,7 @@ def write_table(
         for at, column in zip(lefts, columns, strict=True)
     ]
     placed = list(zip(columns, areas, strict=True))
-    table = Table(
+    table = SheetTable(
         sheet.area(first, left, max(map(len, columns)), end - left),
         {key: area for column, area in placed for key in (column.key, column.name) if key},
     )
@@ -113,7 +113,9 @@ def _values(cells: Any) -> Any:
     return cells.value if isinstance(cells, Formula) else cells
 
 
-def _write_column(sheet: Sheet, table: Table, column: Column, area: Area, rule: str | None) -> None:
+def _write_column(
+    sheet: Sheet, table: SheetTable, column: SheetColumn, area: Area, rule: str | None
+) -> None:
     def resolved(content: Any, row: int) -> Any:
         if isinstance(content, Formula):
             return replace(content, text=table.resolve(content.text, row))

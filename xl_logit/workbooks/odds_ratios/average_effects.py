@@ -6,7 +6,7 @@ from xl_logit.explain.figures import value_text
 from xl_logit.explain.slots import fill
 from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
-from xl_logit.workbooks.kit import Column, Formula, Page, styles
+from xl_logit.workbooks.kit import Formula, Page, SheetColumn, styles
 from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.odds_ratios.fitted_effects import strongest_first
 from xl_logit.workbooks.odds_ratios.wording import MORE, VERSUS
@@ -33,13 +33,15 @@ def write_average_effects(page: Page, findings: Findings, z: Formula) -> None:
     low = Formula(f"[@average_effects]-{z.text}*[@error]", points - z.value * errors)
     high = Formula(f"[@average_effects]+{z.text}*[@error]", points + z.value * errors)
     columns = [
-        Column("Predictor", [short(item.predictor.name) for item in effects], styles.STRONG),
-        Column("Comparison", list(map(_comparison, effects)), styles.TEXT.but(size=10)),
-        Column("Percentage points", points, _ESTIMATE, name="average_effects"),
-        Column("Standard error", errors, styles.DECIMAL_2.as_fixed(), key="error"),
-        Column("Lower\nlimit", low, _POINTS),
-        Column("Upper\nlimit", high, _POINTS),
-        Column("p-value", [item.estimate.p_value for item in effects], styles.P_VALUE.as_fixed()),
+        SheetColumn("Predictor", [short(item.predictor.name) for item in effects], styles.STRONG),
+        SheetColumn("Comparison", list(map(_comparison, effects)), styles.TEXT.but(size=10)),
+        SheetColumn("Percentage points", points, _ESTIMATE, name="average_effects"),
+        SheetColumn("Standard error", errors, styles.DECIMAL_2.as_fixed(), key="error"),
+        SheetColumn("Lower\nlimit", low, _POINTS),
+        SheetColumn("Upper\nlimit", high, _POINTS),
+        SheetColumn(
+            "p-value", [item.estimate.p_value for item in effects], styles.P_VALUE.as_fixed()
+        ),
     ]
     page.table(columns)
 

@@ -10,7 +10,7 @@ from xl_logit.explain.figures import confidence_text
 from xl_logit.explain.notes import short_term_note
 from xl_logit.model.estimates import TermEstimate
 from xl_logit.stats.distributions import two_sided_p
-from xl_logit.workbooks.kit import Area, Column, Formula, Page, Styled, styles
+from xl_logit.workbooks.kit import Area, Formula, Page, SheetColumn, Styled, styles
 from xl_logit.workbooks.prediction import scales
 
 _FIGURE = styles.DECIMAL_4.but(shrink=True)
@@ -55,15 +55,15 @@ def write_coefficients(
     coefficients = cells("coefficient", values[: len(terms)].tolist(), "")
     std_errors = cells("std_error", errors[: len(terms)].tolist(), "")
     columns = [
-        Column("Term", names, styles.TEXT, name="term_names", span=term_span),
-        Column("Coefficient", coefficients, fixed, name="coefficients"),
-        Column("Standard error", std_errors, fixed, name="std_errors"),
+        SheetColumn("Term", names, styles.TEXT, name="term_names", span=term_span),
+        SheetColumn("Coefficient", coefficients, fixed, name="coefficients"),
+        SheetColumn("Standard error", std_errors, fixed, name="std_errors"),
         *_wald_columns(terms, values, errors, z),
         *_profile_columns(terms, fitted_confidence),
     ]
     rest = page.columns - sum(column.span for column in columns)
     notes = cells("note", list(map(short_term_note, terms)), "")
-    columns.append(Column("Note", notes, _NOTE, name="term_notes", span=rest))
+    columns.append(SheetColumn("Note", notes, _NOTE, name="term_notes", span=rest))
     table = page.table(columns, ruled=not live)
     figures = table["coefficients"].through(table["std_errors"])
     scales.reformat(page, figures, "OR(ABS({0})>=1E+5,AND({0}<>0,ABS({0})<0.001))", "0.00E+00")
@@ -76,7 +76,7 @@ def write_coefficients(
 
 def _wald_columns(
     terms: Sequence[TermEstimate], values: Any, errors: Any, z: Formula
-) -> list[Column]:
+) -> list[SheetColumn]:
     def estimated(text: str, results: Any) -> Formula:
         shown = np.where(np.isnan(errors), np.nan, results)
         return Formula(f'IF(ISNUMBER([@std_errors]),{text},"")', shown, "")
@@ -95,15 +95,19 @@ def _wald_columns(
     low = ratio(f"[@coefficients]-{margin}", values - z.value * errors)
     high = ratio(f"[@coefficients]+{margin}", values + z.value * errors)
     return [
-        Column("z", estimated("[@coefficients]/[@std_errors]", scores), styles.DECIMAL_2, key="z"),
-        Column("p-value", p_values, styles.P_VALUE, name="p_values"),
-        Column("Odds ratio a unit", ratio("[@coefficients]", values), _RATIO, name="term_ratios"),
-        Column("Wald\nlower", low, _RATIO, name="term_lows"),
-        Column("Wald\nupper", high, _RATIO, name="term_highs"),
+        SheetColumn(
+            "z", estimated("[@coefficients]/[@std_errors]", scores), styles.DECIMAL_2, key="z"
+        ),
+        SheetColumn("p-value", p_values, styles.P_VALUE, name="p_values"),
+        SheetColumn(
+            "Odds ratio a unit", ratio("[@coefficients]", values), _RATIO, name="term_ratios"
+        ),
+        SheetColumn("Wald\nlower", low, _RATIO, name="term_lows"),
+        SheetColumn("Wald\nupper", high, _RATIO, name="term_highs"),
     ]
 
 
-def _profile_columns(terms: Sequence[TermEstimate], confidence: float) -> list[Column]:
+def _profile_columns(terms: Sequence[TermEstimate], confidence: float) -> list[SheetColumn]:
     profiled = [term.estimate if term.estimate.intervals == "profile" else None for term in terms]
     if not any(profiled):
         return []
@@ -111,6 +115,6 @@ def _profile_columns(terms: Sequence[TermEstimate], confidence: float) -> list[C
     lows = [estimate and estimate.odds_ratio_low for estimate in profiled]
     highs = [estimate and estimate.odds_ratio_high for estimate in profiled]
     return [
-        Column(f"Profile {side}, fixed {level}", limits, _RATIO.as_fixed())
+        SheetColumn(f"Profile {side}, fixed {level}", limits, _RATIO.as_fixed())
         for side, limits in (("lower", lows), ("upper", highs))
     ]

@@ -8,19 +8,9 @@ from openpyxl.chart.layout import Layout, ManualLayout
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 
-from xl_logit.workbooks.kit import (
-    Area,
-    Axis,
-    Chart,
-    Column,
-    Formula,
-    Page,
-    Series,
-    Sheet,
-    Table,
-    styles,
-)
+from xl_logit.workbooks.kit import Area, Axis, Chart, Formula, Page, Series, Sheet, styles
 from xl_logit.workbooks.kit.fitting import ROW_HEIGHT
+from xl_logit.workbooks.kit.table import SheetColumn, SheetTable
 
 AXIS_HEIGHT = 36
 WIDEST_RATIO = 1_000
@@ -55,7 +45,9 @@ class _Forest(Chart):
         return chart
 
 
-def draw_forest(sheet: Sheet, place: Area, workings: Page, effects: Table, *, grid: bool) -> None:
+def draw_forest(
+    sheet: Sheet, place: Area, workings: Page, effects: SheetTable, *, grid: bool
+) -> None:
     """`place` starts at the table's header, which holds the axis. Unused rows are empty text."""
     ratios = effects["effect_ratios"]
     heights = np.array(
@@ -85,22 +77,22 @@ def draw_forest(sheet: Sheet, place: Area, workings: Page, effects: Table, *, gr
 
     unclear = height(f"AND([@clear]<0,ISNUMBER(INDEX({ratios},[@row])))", used & ~clear)
     columns = [
-        Column("Row", np.arange(1, len(heights) + 1), key="row"),
-        Column("Middle", middles, key="middle"),
-        Column("Bottom", bottoms, key="bottom"),
-        Column("Ratio", x, key="x"),
-        Column("Low", low, key="low"),
-        Column("High", high, key="high"),
-        Column("Left", Formula("[@x]-[@low]", x.value - low.value), key="left"),
-        Column("Right", Formula("[@high]-[@x]", high.value - x.value), key="right"),
-        Column("Clear", height("OR([@low]>1,[@high]<1)", clear), key="clear"),
-        Column("Unclear", unclear, key="unclear"),
+        SheetColumn("Row", np.arange(1, len(heights) + 1), key="row"),
+        SheetColumn("Middle", middles, key="middle"),
+        SheetColumn("Bottom", bottoms, key="bottom"),
+        SheetColumn("Ratio", x, key="x"),
+        SheetColumn("Low", low, key="low"),
+        SheetColumn("High", high, key="high"),
+        SheetColumn("Left", Formula("[@x]-[@low]", x.value - low.value), key="left"),
+        SheetColumn("Right", Formula("[@high]-[@x]", high.value - x.value), key="right"),
+        SheetColumn("Clear", height("OR([@low]>1,[@high]<1)", clear), key="clear"),
+        SheetColumn("Unclear", unclear, key="unclear"),
     ]
     table = workings.table(columns, ruled=False)
     last = Formula(
         f"INDEX({table['bottom']},MAX(1,COUNT({ratios})))", bottoms[max(used.sum(), 1) - 1]
     )
-    columns = [Column("No effect", [1, 1], key="x"), Column("Down", [0, last], key="y")]
+    columns = [SheetColumn("No effect", [1, 1], key="x"), SheetColumn("Down", [0, last], key="y")]
     line = workings.table(columns)
     whiskers = table["left"], table["right"]
     series = [

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from xl_logit.stats.distributions import critical_z
-from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, Table, styles
+from xl_logit.workbooks.kit import Between, Book, Formula, Page, styles
 from xl_logit.workbooks.kit.fitting import height_of, line_count
+from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 from xl_logit.workbooks.labels import width_for
 from xl_logit.workbooks.odds_ratios import forest
 from xl_logit.workbooks.odds_ratios.effect import UNUSED, Effect, step_of
@@ -94,20 +95,20 @@ def write_effects(
         page.columns - _FOREST_COLUMNS - _WORDS_COLUMNS, _FOREST_COLUMNS, _WORDS_COLUMNS
     )
     columns = [
-        Column("Predictor", predictors, styles.STRONG, name="effect_predictors"),
-        Column("Comparison", comparisons, _COMPARISON, name="effect_comparisons"),
-        Column("Step", steps, name="effect_typed_steps"),
-        Column("Odds\nratio", ratios[0], _RATIO.but(bold=True), name="effect_ratios"),
-        Column("Lower\nlimit", limits[0], _RATIO, name="effect_lows"),
-        Column("Upper\nlimit", limits[1], _RATIO, name="effect_highs"),
-        Column("Change in odds", changes, _CHANGE, name="effect_changes"),
+        SheetColumn("Predictor", predictors, styles.STRONG, name="effect_predictors"),
+        SheetColumn("Comparison", comparisons, _COMPARISON, name="effect_comparisons"),
+        SheetColumn("Step", steps, name="effect_typed_steps"),
+        SheetColumn("Odds\nratio", ratios[0], _RATIO.but(bold=True), name="effect_ratios"),
+        SheetColumn("Lower\nlimit", limits[0], _RATIO, name="effect_lows"),
+        SheetColumn("Upper\nlimit", limits[1], _RATIO, name="effect_highs"),
+        SheetColumn("Change in odds", changes, _CHANGE, name="effect_changes"),
     ]
     table = left.table(columns, ruled=False)
     resolved = [
         Formula(table.resolve(cell.text, row), cell.value) if isinstance(cell, Formula) else cell
         for row, cell in enumerate(words, start=table.body.top)
     ]
-    columns = [Column("In words", resolved, _WORDS, name="effect_words", span=_WORDS_COLUMNS)]
+    columns = [SheetColumn("In words", resolved, _WORDS, name="effect_words", span=_WORDS_COLUMNS)]
     right.table(columns, ruled=False)
     page.resume(left, right)
     _finish(page, table, model, effects)
@@ -117,7 +118,7 @@ def write_effects(
 
 def _work_out(
     workings: Page, effects: Sequence[Effect], z: Formula, typed: Mapping[int, float]
-) -> Table:
+) -> SheetTable:
     def limit(effect: Effect, side: int) -> Formula:
         if effect.fixed_limits:
             return effect.fixed_limits[side]
@@ -130,20 +131,22 @@ def _work_out(
         [step_of(row, effect.usual_step.value, typed).value for row, effect in enumerate(effects)],
     )
     columns = [
-        Column("Row", np.arange(1, len(effects) + 1), key="row"),
-        Column("Predictor", [effect.predictor for effect in effects], key="predictor"),
-        Column("Usual step", [effect.usual_step for effect in effects], name="effect_usual_steps"),
-        Column("Step", steps, name="effect_steps"),
-        Column("Log of the ratio", [effect.log_ratio for effect in effects], key="log"),
-        Column("Standard error", [effect.std_error for effect in effects], key="error"),
-        Column("Low", [limit(effect, 0) for effect in effects], key="low"),
-        Column("High", [limit(effect, 1) for effect in effects], key="high"),
-        Column("Subject", [effect.subject for effect in effects], name="effect_subjects"),
+        SheetColumn("Row", np.arange(1, len(effects) + 1), key="row"),
+        SheetColumn("Predictor", [effect.predictor for effect in effects], key="predictor"),
+        SheetColumn(
+            "Usual step", [effect.usual_step for effect in effects], name="effect_usual_steps"
+        ),
+        SheetColumn("Step", steps, name="effect_steps"),
+        SheetColumn("Log of the ratio", [effect.log_ratio for effect in effects], key="log"),
+        SheetColumn("Standard error", [effect.std_error for effect in effects], key="error"),
+        SheetColumn("Low", [limit(effect, 0) for effect in effects], key="low"),
+        SheetColumn("High", [limit(effect, 1) for effect in effects], key="high"),
+        SheetColumn("Subject", [effect.subject for effect in effects], name="effect_subjects"),
     ]
     return workings.table(columns, ruled=False)
 
 
-def _ratio(worked: Table, key: str, row: int) -> Formula:
+def _ratio(worked: SheetTable, key: str, row: int) -> Formula:
     logarithm = scales.capped(str(worked[key][row]), worked[key].values[row])
     value = np.exp(logarithm.value) if worked["predictor"].values[row] else np.nan
     return Formula(f'IF([@effect_predictors]="","",EXP({logarithm.text}))', value, "")
@@ -178,7 +181,7 @@ def _height(page: Page, effect: Effect) -> float:
     return 3 if effect is UNUSED else max(_LEAST_ROW_HEIGHT, *needs)
 
 
-def _finish(page: Page, table: Table, model: ModelCells, effects: Sequence[Effect]) -> None:
+def _finish(page: Page, table: SheetTable, model: ModelCells, effects: Sequence[Effect]) -> None:
     sheet, header = page.sheet, table.body.top - 1
     sheet.book.define("effect_header", sheet.area(header, page.left))
     sheet.make_room(header, forest.AXIS_HEIGHT)

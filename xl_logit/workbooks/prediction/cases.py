@@ -15,7 +15,7 @@ from xl_logit.reading.cells import BLANK_LEVEL, MISSING_WORDS, is_number, key_of
 from xl_logit.reading.numbers import parse_number
 from xl_logit.terms.equation import Equation
 from xl_logit.terms.inputs import UNSEEN, Input
-from xl_logit.workbooks.kit import Column, Formula, literal
+from xl_logit.workbooks.kit import Formula, SheetColumn, literal
 from xl_logit.workbooks.labels import is_one_of, short, trimmed_text
 from xl_logit.workbooks.prediction.equation import Sum, log_odds_sums
 from xl_logit.workbooks.prediction.model_cells import ModelCells
@@ -95,7 +95,7 @@ def _level_formula(model: ModelCells, slot: int, cell: str, column: Input) -> st
 class CaseColumns:
     """Columns of workings that end in those with the keys `problem` and `log_odds`."""
 
-    columns: list[Column]
+    columns: list[SheetColumn]
     log_odds: Floats
 
 
@@ -111,10 +111,10 @@ def score_codes(
     """
     used = np.ones(len(codes), bool) if in_use is None else np.asarray(in_use.value, bool)
 
-    def column(key: str, text: str, values: Iterable[Any]) -> Column:
+    def column(key: str, text: str, values: Iterable[Any]) -> SheetColumn:
         cells = tuple(value if on else "" for value, on in zip(values, used, strict=True))
         text = text if in_use is None else f'IF({in_use.text},{text},"")'
-        return Column(key, Formula(text, cells, ""), key=key)
+        return SheetColumn(key, Formula(text, cells, ""), key=key)
 
     keys = [f"code_{slot}" for slot in range(1, model.slots + 1)]
     cells = [f"[@{key}]" for key in keys]

@@ -9,15 +9,14 @@ from xl_logit.workbooks.kit import (
     Area,
     Axis,
     Chart,
-    Column,
     Formula,
     Page,
     Series,
-    Styled,
     either,
     sentence,
     styles,
 )
+from xl_logit.workbooks.kit.table import SheetColumn, Styled
 from xl_logit.workbooks.prediction import scales
 from xl_logit.workbooks.sentences import NOTHING, plain_text
 
@@ -66,12 +65,12 @@ def _chart_feed(workings: Page, x: Area, line: Line) -> list[Area]:
     odds = f"EXP(MAX({lowest},MIN([@log_odds],LN({_LARGEST_ODDS_DRAWN:G}))))"
     source = f"INDEX({line.log_odds},[@point])"
     columns = [
-        Column("Number", numbers, key="number"),
-        Column("Point", Formula(f'IF({line.label}="",1,[@number])', points), key="point"),
-        Column("x", Formula(f"INDEX({x},[@point])", along), key="x"),
-        Column("Log-odds", Formula(source, log_odds), key="log_odds"),
-        Column("Odds", Formula(odds, np.exp(log_odds.clip(lowest, highest))), key="odds"),
-        Column("Probability", scales.probability("[@log_odds]", log_odds), key="p"),
+        SheetColumn("Number", numbers, key="number"),
+        SheetColumn("Point", Formula(f'IF({line.label}="",1,[@number])', points), key="point"),
+        SheetColumn("x", Formula(f"INDEX({x},[@point])", along), key="x"),
+        SheetColumn("Log-odds", Formula(source, log_odds), key="log_odds"),
+        SheetColumn("Odds", Formula(odds, np.exp(log_odds.clip(lowest, highest))), key="odds"),
+        SheetColumn("Probability", scales.probability("[@log_odds]", log_odds), key="p"),
     ]
     table = workings.table(columns, ruled=False)
     return [table[key] for key in ("x", "log_odds", "odds", "p")]
@@ -91,12 +90,14 @@ def write_line_table(
     header = either(straight.text, straight.value, sentence("Odds ratio per ", step), "Odds ratio")
     samples = [Styled(key, _KEY.but(colour=colour)) for key, colour in coloured]
     columns = [
-        Column("Group", labels, styles.TEXT.but(wrap=False), span=2),
-        Column("Line", samples, _KEY),
-        Column(header, ratios, styles.RATIO, name="line_odds_ratios", span=2),
-        Column("Change in odds", changes, styles.CHANGE, name="line_changes", span=2),
-        Column("Even odds at", even, styles.DECIMAL_2, name="line_even_odds"),
-        Column("Crosses the first at", crossings, styles.DECIMAL_2, name="line_crossings", span=2),
+        SheetColumn("Group", labels, styles.TEXT.but(wrap=False), span=2),
+        SheetColumn("Line", samples, _KEY),
+        SheetColumn(header, ratios, styles.RATIO, name="line_odds_ratios", span=2),
+        SheetColumn("Change in odds", changes, styles.CHANGE, name="line_changes", span=2),
+        SheetColumn("Even odds at", even, styles.DECIMAL_2, name="line_even_odds"),
+        SheetColumn(
+            "Crosses the first at", crossings, styles.DECIMAL_2, name="line_crossings", span=2
+        ),
     ]
     table = page.table(columns, ruled=False)
     points = table["line_even_odds"].through(table.body)

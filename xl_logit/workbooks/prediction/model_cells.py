@@ -17,7 +17,7 @@ from xl_logit.reading.cells import label_of
 from xl_logit.reading.numbers import parse_number
 from xl_logit.terms.equation import Equation
 from xl_logit.terms.inputs import Input
-from xl_logit.workbooks.kit import Area, Book, Column, Formula, Page, either
+from xl_logit.workbooks.kit import Area, Book, Formula, Page, SheetColumn, either
 from xl_logit.workbooks.labels import short, short_text, trimmed
 from xl_logit.workbooks.prediction.equation import Sum
 from xl_logit.workbooks.sentences import Words
@@ -135,12 +135,14 @@ def write_lookup(book: Book, model: CodedModel, threshold: Formula) -> ModelCell
     problem = fact("model_problem", "")
     fact("predictor_count", len(model.predictors))
     event, non_event = map(fact, ("model_event", "model_non_event"), map(short, model.outcomes))
-    columns = [Column("slot", np.arange(1, model.slots + 1), key="slot", name="predictor_slots")]
+    columns = [
+        SheetColumn("slot", np.arange(1, model.slots + 1), key="slot", name="predictor_slots")
+    ]
     for name, values in _predictor_facts(model).items():
-        columns.append(Column(name, cell(name, tuple(values)), name=name))
+        columns.append(SheetColumn(name, cell(name, tuple(values)), name=name))
     labels = model.padded([short(item.column.name) for item in model.predictors], "")
     shown = Formula(short_text("[@predictor_names]"), labels) if model.live else tuple(labels)
-    table = page.table([*columns, Column("predictor_labels", shown, name="predictor_labels")])
+    table = page.table([*columns, SheetColumn("predictor_labels", shown, name="predictor_labels")])
     stated = table["predictor_stated_1"].through(table[f"predictor_stated_{STATED_VALUES}"])
     book.define("predictor_stated", stated)
     levels = _write_levels(page, model)
@@ -189,9 +191,9 @@ def _write_levels(page: Page, model: CodedModel) -> list[Levels]:
         if live:
             texts = Formula(live.level_label(slot), texts)
             stored = Formula(live.level_value(slot), stored)
-        labels.append(Column(f"labels {slot}", texts, key=f"labels_{slot}"))
-        values.append(Column(f"values {slot}", stored, key=f"values_{slot}"))
-    numbers = Column("level", np.arange(1, rows + 1), key="level", name="level_numbers")
+        labels.append(SheetColumn(f"labels {slot}", texts, key=f"labels_{slot}"))
+        values.append(SheetColumn(f"values {slot}", stored, key=f"values_{slot}"))
+    numbers = SheetColumn("level", np.arange(1, rows + 1), key="level", name="level_numbers")
     table = page.table([numbers, *labels, *values], ruled=False)
     first = table["labels_1"]
     page.sheet.book.define(

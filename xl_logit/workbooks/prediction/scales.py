@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from xl_logit.arrays import Floats
 from xl_logit.model.sweep import Scale
-from xl_logit.workbooks.kit import Area, Column, Formula, Page, Table, styles
+from xl_logit.workbooks.kit import Area, Formula, Page, SheetColumn, SheetTable, styles
 from xl_logit.workbooks.sentences import NOTHING
 
 HEADING = "The three scales as {name} changes"
@@ -40,7 +40,7 @@ def odds(log_odds: str, values: Any) -> Formula:
     return Formula(f'IF(ISNUMBER({log_odds}),{inner},"")', np.exp(usable), "")
 
 
-def write_scale_table(page: Page, values: Column, log_odds: Formula) -> Table:
+def write_scale_table(page: Page, values: SheetColumn, log_odds: Formula) -> SheetTable:
     """Each scale with its difference from, and its ratio to, the row above.
 
     `log_odds` is filled down beside `values`, and gives empty text for a row not in use.
@@ -53,7 +53,7 @@ def write_scale_table(page: Page, values: Column, log_odds: Formula) -> Table:
     )
     columns = [values]
     for header, key, cells, zero in scales:
-        columns.append(Column(header, cells, _MAIN, key=key))
+        columns.append(SheetColumn(header, cells, _MAIN, key=key))
         columns += _changes(key, np.asarray(cells.value, dtype=float), zero)
     table = page.table(columns, ruled=False)
     figures = table["log_odds"].through(table.body)
@@ -73,13 +73,13 @@ def reformat(page: Page, area: Area, condition: str, code: str) -> None:
     page.sheet.highlight(area, test, styles.PLAIN.but(format=code))
 
 
-def band(page: Page, table: Table, key: str) -> None:
+def band(page: Page, table: SheetTable, key: str) -> None:
     """Shade every other row that is in use, so that the unused rows look like no table at all."""
     condition = table.resolve(f'AND([@{key}]<>"",MOD(ROW(),2)<>{table.body.top % 2})')
     page.sheet.shade(table.body, condition, styles.PALE_GREY)
 
 
-def _changes(key: str, values: Floats, zero: float) -> list[Column]:
+def _changes(key: str, values: Floats, zero: float) -> list[SheetColumn]:
     """A ratio is undefined where the value above is within `zero` of 0."""
     now, before, scale = f"[@{key}]", f"[@{key}-1]", Scale(values)
     both, quotient = f"COUNT({now},{before})=2", f"{now}/{before}"
@@ -92,7 +92,7 @@ def _changes(key: str, values: Floats, zero: float) -> list[Column]:
         "Ratio": (quotient, ratios),
     }
     return [
-        Column(
+        SheetColumn(
             header,
             [None, *(Formula(f'IF({both},{text},"")', value, "") for value in results)],
             _SECONDARY,

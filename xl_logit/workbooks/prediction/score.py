@@ -11,17 +11,8 @@ import numpy as np
 from openpyxl.utils import get_column_letter
 
 from xl_logit.reading.cells import key_of, label_of
-from xl_logit.workbooks.kit import (
-    ArrayFormula,
-    Book,
-    Column,
-    Formula,
-    Page,
-    Sheet,
-    Table,
-    either,
-    styles,
-)
+from xl_logit.workbooks.kit import ArrayFormula, Book, Formula, Page, Sheet, either, styles
+from xl_logit.workbooks.kit.table import SheetColumn, SheetTable
 from xl_logit.workbooks.labels import trimmed, trimmed_text, width_for
 from xl_logit.workbooks.prediction import cases, scales
 from xl_logit.workbooks.prediction.model_cells import ModelCells
@@ -108,9 +99,9 @@ def _find_columns(workings: Page, model: ModelCells, headers: Sequence[Any]) -> 
     texts = (texts + [""] * width)[:width]
     read = trimmed_text("INDEX(new_rows,ROW(new_header),[@place])")
     columns = [
-        Column("Place", np.arange(1, width + 1), key="place"),
-        Column("Header", Formula(f'IFERROR({read},"")', tuple(texts)), key="header"),
-        Column("Nearness", np.arange(width, 0, -1), key="nearness"),
+        SheetColumn("Place", np.arange(1, width + 1), key="place"),
+        SheetColumn("Header", Formula(f'IFERROR({read},"")', tuple(texts)), key="header"),
+        SheetColumn("Nearness", np.arange(width, 0, -1), key="nearness"),
     ]
     pasted = workings.table(columns, ruled=False)
     names = [trimmed(item.column.name) for item in model.predictors]
@@ -125,9 +116,9 @@ def _find_columns(workings: Page, model: ModelCells, headers: Sequence[Any]) -> 
     own_names = Formula('INDEX(predictor_names,[@slot])&""', model.padded(names, ""))
     found = [ArrayFormula(place, value) for value in model.padded(places, 1)]
     columns = [
-        Column("Slot", np.arange(1, model.slots + 1), key="slot"),
-        Column("Name", own_names, key="name"),
-        Column("Place", found, name="new_places"),
+        SheetColumn("Slot", np.arange(1, model.slots + 1), key="slot"),
+        SheetColumn("Name", own_names, key="name"),
+        SheetColumn("Place", found, name="new_places"),
     ]
     workings.table(columns, ruled=False)
     return places
@@ -139,7 +130,7 @@ def _score_rows(
     places: Sequence[int],
     rows: Sequence[Sequence[Any]],
     top: int,
-) -> Table:
+) -> SheetTable:
     numbers = np.arange(1, len(rows) + 1)
     filled = [all(places) and any(cell is not None for cell in row) for row in rows]
     used = Formula(
@@ -161,15 +152,15 @@ def _score_rows(
     ]
     scored = cases.score_codes(model, formulas, codes, Formula("[@used]", filled))
     columns = [
-        Column("Number", numbers, key="number"),
-        Column("Row", Formula("ROW(new_header)+[@number]", top + numbers), key="row"),
-        Column("Used", used, key="used"),
+        SheetColumn("Number", numbers, key="number"),
+        SheetColumn("Row", Formula("ROW(new_header)+[@number]", top + numbers), key="row"),
+        SheetColumn("Used", used, key="used"),
         *scored.columns,
     ]
     return workings.table(columns, ruled=False)
 
 
-def _write_results(page: Page, model: ModelCells, scored: Table) -> Table:
+def _write_results(page: Page, model: ModelCells, scored: SheetTable) -> SheetTable:
     position = "ROW()-ROW(new_header)"
     log_odds = np.array([np.nan if value == "" else value for value in scored["log_odds"].values])
     problems = scored["problem"].values
@@ -181,9 +172,9 @@ def _write_results(page: Page, model: ModelCells, scored: Table) -> Table:
     decisions = cases.decision(model, "[@new_probabilities]", probability.value, unscored)
     notes = Formula(f'IFERROR(INDEX({scored["problem"]},{position})&"","")', problems)
     columns = [
-        Column("Probability", probability, _CHANCE, name="new_probabilities"),
-        Column("Decision", decisions, _RESULT, name="new_decisions"),
-        Column("Why a row is not scored", notes, _RESULT.but(size=10), name="new_notes"),
+        SheetColumn("Probability", probability, _CHANCE, name="new_probabilities"),
+        SheetColumn("Decision", decisions, _RESULT, name="new_decisions"),
+        SheetColumn("Why a row is not scored", notes, _RESULT.but(size=10), name="new_notes"),
     ]
     table = page.table(columns, ruled=False)
     chance = table.resolve("[@new_probabilities]")
@@ -193,7 +184,7 @@ def _write_results(page: Page, model: ModelCells, scored: Table) -> Table:
     return table
 
 
-def _summary(model: ModelCells, places: Sequence[int], results: Table) -> Formula:
+def _summary(model: ModelCells, places: Sequence[int], results: SheetTable) -> Formula:
     """One or two sentences: what stops all scoring, or else the counts."""
     chances = np.asarray(results["new_probabilities"].values, float)
     flagged = f'SUMPRODUCT((new_probabilities<>"")*(new_probabilities>={model.threshold.text}))'

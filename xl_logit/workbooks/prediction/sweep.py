@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from xl_logit.reading.cells import key_of
-from xl_logit.workbooks.kit import Area, ArrayFormula, Column, Formula, Page, either, styles
+from xl_logit.workbooks.kit import Area, ArrayFormula, Formula, Page, SheetColumn, either, styles
 from xl_logit.workbooks.labels import short, short_text, trimmed_text
 from xl_logit.workbooks.prediction import cases
 from xl_logit.workbooks.prediction.choices import Choices
@@ -143,7 +143,9 @@ def run_sweep(
 ) -> SweepCells:
     points = np.arange(POINTS)
     along = Formula("sweep_first+MIN([@steps],sweep_points-1)*sweep_by", sweep.values)
-    x = workings.table([Column("Steps", points, key="steps"), Column("x", along, key="x")])["x"]
+    x = workings.table(
+        [SheetColumn("Steps", points, key="steps"), SheetColumn("x", along, key="x")]
+    )["x"]
     own = _Curve(workings, model, sweep, case, None).at(_copy(x))["log_odds"]
     most = _most_lines(model)
     lines = [_line(workings, model, sweep, case, x, number) for number in range(1, most + 1)]
@@ -192,7 +194,11 @@ class _Curve:
             formulas.append(f"IF(sweep_slot={slot},[@x],{held})")
         scored = cases.score_codes(self.model, formulas, list(map(self.codes, values)))
         drawn = Formula("SUM([@log_odds])", np.nan_to_num(scored.log_odds))
-        columns = [Column("x", x, key="x"), *scored.columns, Column("Drawn", drawn, key="drawn")]
+        columns = [
+            SheetColumn("x", x, key="x"),
+            *scored.columns,
+            SheetColumn("Drawn", drawn, key="drawn"),
+        ]
         return self.workings.table(columns, ruled=False)
 
 
@@ -232,7 +238,9 @@ def _even_odds(curve: _Curve, table: Any) -> Formula:
     changes = (drawn[:-1] * drawn[1:] <= 0).astype(int)
     before, after = table["drawn"][0].local, table["drawn"][1].local
     flags = Formula(f"IF({before}*{after}<=0,1,0)", changes)
-    crossed = workings.table([Column("Changes sign", flags, key="flags")], ruled=False)["flags"]
+    crossed = workings.table([SheetColumn("Changes sign", flags, key="flags")], ruled=False)[
+        "flags"
+    ]
     at = int(changes.argmax())
     start = workings.field("At point", Formula(f"IFERROR(MATCH(1,{crossed},0),1)", at + 1))
 

@@ -5,19 +5,8 @@ from typing import Any
 import numpy as np
 
 from xl_logit.reading.cells import label_of
-from xl_logit.workbooks.kit import (
-    Between,
-    Book,
-    Column,
-    Formula,
-    OneOf,
-    Page,
-    Styled,
-    Table,
-    either,
-    sentence,
-    styles,
-)
+from xl_logit.workbooks.kit import Between, Book, Formula, OneOf, Page, either, sentence, styles
+from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 from xl_logit.workbooks.labels import short, short_text, width_for
 from xl_logit.workbooks.prediction import cases, scales
 from xl_logit.workbooks.prediction.choices import Choices
@@ -102,7 +91,7 @@ def _outside(item: CodedPredictor, code: cases.Code) -> bool:
     return not isinstance(code, str) and not item.low <= code <= item.high
 
 
-def _message(model: ModelCells, worked: Table, codes: list[cases.Code]) -> Formula:
+def _message(model: ModelCells, worked: SheetTable, codes: list[cases.Code]) -> Formula:
     """Why there is no result, or a warning, or else the threshold."""
     beyond = [
         item for item, code in zip(model.predictors, codes, strict=True) if _outside(item, code)
@@ -124,9 +113,9 @@ def _write_case(
     inputs = [_input(model, slot, value) for slot, value in enumerate(model.padded(typed, None), 1)]
     typical = list(map(_typical, slots, items))
     columns = [
-        Column("Predictor", labels, _ONE_LINE if model.live else styles.TEXT, key="name"),
-        Column("Your value", inputs, _ONE_LINE, name="case_values"),
-        Column("Typical", typical, _ONE_LINE.but(colour=styles.GREY, indent=1)),
+        SheetColumn("Predictor", labels, _ONE_LINE if model.live else styles.TEXT, key="name"),
+        SheetColumn("Your value", inputs, _ONE_LINE, name="case_values"),
+        SheetColumn("Typical", typical, _ONE_LINE.but(colour=styles.GREY, indent=1)),
     ]
     table = page.table(columns, ruled=model.slots == len(model.predictors) and not model.live)
     if model.live:
@@ -150,9 +139,9 @@ def _write_case(
         model.padded([int(beyond) for beyond in map(_outside, model.predictors, codes)], 0),
     )
     columns = [
-        Column("Slot", np.array(slots), key="slot"),
-        Column("Code", read, name="case_codes"),
-        Column("Outside the data", outside, name="case_outside"),
+        SheetColumn("Slot", np.array(slots), key="slot"),
+        SheetColumn("Code", read, name="case_codes"),
+        SheetColumn("Outside the data", outside, name="case_outside"),
     ]
     workings.table(columns)
 
@@ -223,6 +212,6 @@ def _write_sweep_table(page: Page, model: ModelCells, sweep: SweepPlan, swept: S
     page.heading("This case, step by step")
     scales.write_scale_table(
         page,
-        Column(name, values, _ONE_LINE, name="sweep_values"),
+        SheetColumn(name, values, _ONE_LINE, name="sweep_values"),
         Formula(f'IF([@sweep_values]="","",{source})', log_odds, ""),
     )

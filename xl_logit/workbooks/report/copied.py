@@ -9,7 +9,7 @@ import pandas as pd
 
 from xl_logit.arrays import Array
 from xl_logit.reading.cells import is_number, label_of
-from xl_logit.workbooks.kit import Column, Page, Sheet, Table, styles
+from xl_logit.workbooks.kit import Page, Sheet, SheetColumn, SheetTable, styles
 from xl_logit.workbooks.kit.fitting import text_width
 
 LABEL = styles.PLAIN.but(align="left", indent=1)
@@ -30,7 +30,7 @@ def fitted_width(header: str, texts: Iterable[str]) -> float:
     return round(min(max(widest, heading, 10), _WIDEST), 1)
 
 
-def number_column(header: str, numbers: Array, key: str | None = None) -> Column:
+def number_column(header: str, numbers: Array, key: str | None = None) -> SheetColumn:
     sample = numbers[:: len(numbers) // _SAMPLE + 1]
     sample = sample[np.isfinite(sample)]
     size = float(np.nanmax(np.abs(numbers), initial=0))
@@ -44,11 +44,11 @@ def number_column(header: str, numbers: Array, key: str | None = None) -> Column
                     + "0" * places
                 )
                 width = fitted_width(header, [f"-{size:,.{places}f}"])
-                return Column(header, numbers, FIGURE.but(format=code), key, width=width)
-    return Column(header, numbers, FIGURE, key, width=fitted_width(header, ["0" * 11]))
+                return SheetColumn(header, numbers, FIGURE.but(format=code), key, width=width)
+    return SheetColumn(header, numbers, FIGURE, key, width=fitted_width(header, ["0" * 11]))
 
 
-def copied_column(header: str, cells: Iterable[Any]) -> Column:
+def copied_column(header: str, cells: Iterable[Any]) -> SheetColumn:
     """From `Table.cell_values`: numbers, text, dates and None, in any mixture."""
     cells = tuple(cells)
     kinds = {type(cell): cell for cell in cells if cell is not None}.values()
@@ -58,15 +58,17 @@ def copied_column(header: str, cells: Iterable[Any]) -> Column:
         days = np.array([_serial(cell) if cell else np.nan for cell in cells])
         if np.nanmin(days) >= _serial(_FIRST_SAFE_DATE):
             code = "yyyy-mm-dd hh:mm" if np.nanmax(days % 1) else "yyyy-mm-dd"
-            return Column(header, days, FIGURE.but(format=code), width=fitted_width(header, [code]))
+            return SheetColumn(
+                header, days, FIGURE.but(format=code), width=fitted_width(header, [code])
+            )
     if not all(isinstance(cell, str | bool) or is_number(cell) for cell in kinds):
         cells = tuple(cell if is_number(cell) else label_of(cell) or None for cell in cells)
     sample = cells[:: len(cells) // _SAMPLE + 1]
     width = fitted_width(header, map(label_of, set(sample)))
     if all(isinstance(cell, str) for cell in kinds) and len(set(sample)) < len(sample) / 10:
         # Each label is then written once.
-        return Column(header, pd.Categorical(cells), LABEL, width=width)
-    return Column(header, cells, LABEL, width=width)
+        return SheetColumn(header, pd.Categorical(cells), LABEL, width=width)
+    return SheetColumn(header, cells, LABEL, width=width)
 
 
 def _serial(date: dt.date) -> float:
@@ -74,7 +76,9 @@ def _serial(date: dt.date) -> float:
     return (dt.datetime.combine(date, time) - _DAY_ZERO) / dt.timedelta(days=1)
 
 
-def write_listing(sheet: Sheet, columns: Sequence[Column], frozen_columns: int = 0) -> Table:
+def write_listing(
+    sheet: Sheet, columns: Sequence[SheetColumn], frozen_columns: int = 0
+) -> SheetTable:
     """A table that fills a sheet, under a header that filters it and stays in view."""
     table = Page(sheet).table(columns, ruled=False)
     sheet.freeze(1, frozen_columns)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from xl_logit.arrays import Array
 from xl_logit.model.findings import Findings
-from xl_logit.workbooks.kit import Area, Book, Column, Formula, OneOf, Page, Sheet, Table
+from xl_logit.workbooks.kit import Area, Book, Formula, OneOf, Page, Sheet, SheetColumn, SheetTable
 from xl_logit.workbooks.labels import trimmed
 from xl_logit.workbooks.report.copied import (
     LABEL,
@@ -44,7 +44,7 @@ def write_data(
     hidden = Page(book.sheet("Levels", hidden=True))
     lists = _write_levels(hidden, {key: levels for key, (levels, _) in labelled.items()})
 
-    def column(name: str, key: str) -> Column:
+    def column(name: str, key: str) -> SheetColumn:
         if key in labelled:
             return _label_column(name, key, lists[key], labelled[key][1])
         return number_column(name, rows.values[name], key)
@@ -75,8 +75,10 @@ def write_data(
     return DataCells(found, Page(hidden.sheet, left=lists.body.right + 2))
 
 
-def _write_levels(page: Page, levels: dict[str, Sequence[str]]) -> Table:
-    columns = [Column(key, tuple(map(_stored, labels)), key=key) for key, labels in levels.items()]
+def _write_levels(page: Page, levels: dict[str, Sequence[str]]) -> SheetTable:
+    columns = [
+        SheetColumn(key, tuple(map(_stored, labels)), key=key) for key, labels in levels.items()
+    ]
     table = page.table(columns, ruled=False)
     page.sheet.book.define("non_event_label", table["outcome"][0])
     page.sheet.book.define("event_label", table["outcome"][1])
@@ -88,12 +90,14 @@ def _stored(label: str) -> str | int:
     return int(label) if re.fullmatch("0|[1-9][0-9]{0,8}", label) else trimmed(label)
 
 
-def _label_column(header: str, key: str, levels: Area, codes: Array) -> Column:
+def _label_column(header: str, key: str, levels: Area, codes: Array) -> SheetColumn:
     cells = pd.Categorical.from_codes(codes, pd.Index(levels.values, dtype=object))
-    return Column(header, cells, LABEL, key, width=fitted_width(header, map(str, levels.values)))
+    return SheetColumn(
+        header, cells, LABEL, key, width=fitted_width(header, map(str, levels.values))
+    )
 
 
-def _counting_columns(rows: ReportRows) -> list[Column]:
+def _counting_columns(rows: ReportRows) -> list[SheetColumn]:
     columns = []
     if rows.weights is not None:
         columns.append(replace(number_column("Cases", rows.weights), name="weight"))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xl_logit.workbooks.kit import ArrayFormula, Column, Formula, Page, Styled, either, styles
+from xl_logit.workbooks.kit import ArrayFormula, Formula, Page, SheetColumn, Styled, either, styles
 from xl_logit.workbooks.report.rows import DataCells, ReportRows
 
 _IS_CURRENT = "fit_is_current"
@@ -38,10 +38,10 @@ def write_fit_check(page: Page, rows: ReportRows, data: DataCells, label_span: i
     ]
     same = f'IF(ABS([@now]-[@fitted])<={_TOLERANCE:G}*(1+ABS([@fitted])),"Yes","No")'
     columns = [
-        Column("", list(checks), styles.TEXT, span=label_span),
-        Column("When fitted", then, key="fitted"),
-        Column("Now", now, key="now"),
-        Column("Same?", Formula(f'IFERROR({same},"No")', ["Yes"] * len(checks)), key="same"),
+        SheetColumn("", list(checks), styles.TEXT, span=label_span),
+        SheetColumn("When fitted", then, key="fitted"),
+        SheetColumn("Now", now, key="now"),
+        SheetColumn("Same?", Formula(f'IFERROR({same},"No")', ["Yes"] * len(checks)), key="same"),
     ]
     table = page.table(columns)
     current = Formula(f'COUNTIF({table["same"]},"Yes")={len(checks)}', True)
@@ -82,5 +82,5 @@ def _references(data: DataCells) -> Formula:
         for item in data.categories
     ]
     levels = replace(data.workings, row=data.workings.row + 1)
-    area = levels.table([Column("At the first level", counts, key="counts")])["counts"]
+    area = levels.table([SheetColumn("At the first level", counts, key="counts")])["counts"]
     return Formula(f"SUM({area})", sum(area.values))

@@ -12,7 +12,7 @@ from xl_logit.explain.statistics import AUC, BRIER, FIT, JUDGED_ON, R_SQUARED, b
 from xl_logit.model.findings import Findings
 from xl_logit.model.importance import EffectTest
 from xl_logit.model.performance import Performance
-from xl_logit.workbooks.kit import Book, Column, Page, Style, Styled, styles
+from xl_logit.workbooks.kit import Book, Page, SheetColumn, Style, Styled, styles
 from xl_logit.workbooks.labels import short, width_for
 from xl_logit.workbooks.report.fit_check import write_fit_check, write_verdict
 from xl_logit.workbooks.report.rows import DataCells, ReportRows
@@ -49,8 +49,8 @@ def _shown(value: Any) -> Any:
     return UNDEFINED if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _column(header: str, values: Iterable[Any], style: Style) -> Column:
-    return Column(header, list(map(_shown, values)), _fixed(style))
+def _column(header: str, values: Iterable[Any], style: Style) -> SheetColumn:
+    return SheetColumn(header, list(map(_shown, values)), _fixed(style))
 
 
 def _write_fit(page: Page, model: Findings) -> None:
@@ -73,9 +73,11 @@ def _write_fit(page: Page, model: Findings) -> None:
     ]
     left, _, right = bands = page.split(2, 1, 3)
     for band, entries in [(left, sizes), (right, measures)]:
-        labels = Column("", [entry[0] for entry in entries], styles.TEXT, span=band.columns - 1)
+        labels = SheetColumn(
+            "", [entry[0] for entry in entries], styles.TEXT, span=band.columns - 1
+        )
         values = [Styled(_shown(value), _fixed(style)) for _, value, style in entries]
-        band.table([labels, Column("", values)], header=False)
+        band.table([labels, SheetColumn("", values)], header=False)
     page.resume(*bands)
 
 
@@ -84,11 +86,11 @@ def _write_validation(page: Page, model: Findings) -> None:
     found = by_label(JUDGED_ON, model, "sheet")
     limit = f"{confidence_text(model.confidence)} limit"
 
-    def column(header: str, read: Callable[[Performance], float], style: Style) -> Column:
+    def column(header: str, read: Callable[[Performance], float], style: Style) -> SheetColumn:
         return _column(header, map(read, found.values()), style)
 
     columns = [
-        Column("", list(found), styles.TEXT),
+        SheetColumn("", list(found), styles.TEXT),
         column(AUC.label, AUC.of, styles.DECIMAL_3),
         column(f"Lower {limit}", lambda item: item.auc_interval.low, styles.DECIMAL_3),
         column(f"Upper {limit}", lambda item: item.auc_interval.high, styles.DECIMAL_3),
@@ -104,7 +106,7 @@ def _write_tests(page: Page, model: Findings) -> None:
     page.heading("What each predictor adds")
     tests = model.effect_tests
     columns = [
-        Column("Predictor", [item.effect.name for item in tests], styles.TEXT),
+        SheetColumn("Predictor", [item.effect.name for item in tests], styles.TEXT),
         _column("Chi-square", (item.test.chi_square for item in tests), styles.DECIMAL_2),
         _column(
             "Degrees\nof freedom",
@@ -113,7 +115,7 @@ def _write_tests(page: Page, model: Findings) -> None:
         ),
         _column("p-value", (item.test.p_value for item in tests), styles.P_VALUE),
         _column("VIF", (item.vif for item in tests), styles.DECIMAL_2),
-        Column("", [_remark(model, item) for item in tests], styles.NOTE.but(indent=1)),
+        SheetColumn("", [_remark(model, item) for item in tests], styles.NOTE.but(indent=1)),
     ]
     page.table(columns)
     page.note(
@@ -143,8 +145,8 @@ def _write_influence(page: Page, model: Findings) -> None:
     ]
     numbers = dataset.table.row_numbers[dataset.cases.positions[top]]
     columns = [
-        Column("Source row", numbers, styles.PLAIN.but(format="0", align="left")),
-        Column("Outcome", labels, styles.TEXT, span=2),
+        SheetColumn("Source row", numbers, styles.PLAIN.but(format="0", align="left")),
+        SheetColumn("Outcome", labels, styles.TEXT, span=2),
         _column("Probability", model.probability[top], styles.DECIMAL_4),
         _column("Leverage", influence.leverage[top], styles.DECIMAL_4),
         _column("Cook’s distance", influence.cooks_distance[top], styles.DECIMAL_4),

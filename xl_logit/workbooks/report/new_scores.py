@@ -7,7 +7,7 @@ from xl_logit.explain.scoring import PROBABILITY, added_columns, free_header, sc
 from xl_logit.explain.statistics import AUC, BRIER, CALIBRATION, DECISIONS, by_label, matrix_rows
 from xl_logit.model.performance import Performance
 from xl_logit.model.scoring import Scoring
-from xl_logit.workbooks.kit import Book, Column, Page, styles
+from xl_logit.workbooks.kit import Book, Page, SheetColumn, styles
 from xl_logit.workbooks.report.copied import copied_column, fitted_width, write_listing
 
 
@@ -33,7 +33,9 @@ def _write_rows(book: Book, scoring: Scoring) -> None:
     for name, values in added_columns(scoring).items():
         header = free_header(name, table.names)
         if name == PROBABILITY:
-            columns.append(Column(header, values, styles.PERCENT, width=fitted_width(header, [])))
+            columns.append(
+                SheetColumn(header, values, styles.PERCENT, width=fitted_width(header, []))
+            )
         else:
             columns.append(copied_column(header, values.tolist()))
     write_listing(book.sheet("Scores"), columns)
@@ -44,7 +46,7 @@ def _write_check(page: Page, scoring: Scoring, check: Performance) -> None:
     page.heading("Decisions against what happened")
     rows = matrix_rows(counts, outcome.non_event, outcome.event)
     columns = zip(zip(*rows, strict=True), (styles.TEXT, styles.COUNT, styles.COUNT), strict=True)
-    page.table([Column(header, cells, style) for (header, *cells), style in columns])
+    page.table([SheetColumn(header, cells, style) for (header, *cells), style in columns])
     page.heading("Measures")
     for listed, source, style in (
         ((AUC, BRIER), check, styles.DECIMAL_3),
@@ -56,7 +58,7 @@ def _write_check(page: Page, scoring: Scoring, check: Performance) -> None:
     bins = check.calibration
     ranges = [f"{a:.1%} to {b:.1%}" for a, b in zip(bins.lowest, bins.highest, strict=True)]
     shown = (
-        Column(label, values, styles.COUNT if values is bins.cases else styles.PERCENT)
+        SheetColumn(label, values, styles.COUNT if values is bins.cases else styles.PERCENT)
         for label, values in by_label(CALIBRATION, bins, "summary").items()
     )
-    page.table([Column("Probabilities", ranges, styles.TEXT), *shown])
+    page.table([SheetColumn("Probabilities", ranges, styles.TEXT), *shown])

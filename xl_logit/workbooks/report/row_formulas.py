@@ -9,7 +9,7 @@ from xl_logit.arrays import Array
 from xl_logit.stats.confusion import flagged
 from xl_logit.terms.equation import Equation
 from xl_logit.workbooks.evaluation.judged_rows import PREDICTED
-from xl_logit.workbooks.kit import Area, Book, Column, Formula, Table, literal, styles
+from xl_logit.workbooks.kit import Area, Book, Formula, SheetColumn, SheetTable, literal, styles
 from xl_logit.workbooks.labels import LONGEST_LABEL
 from xl_logit.workbooks.prediction.equation import log_odds_sums
 from xl_logit.workbooks.report.copied import FIGURE, fitted_width
@@ -24,17 +24,17 @@ def calculated_columns(
     coefficients: Sequence[str],
     rows: ReportRows,
     keys: Mapping[str, str],
-    lists: Table,
+    lists: SheetTable,
     threshold: Formula,
-) -> list[Column]:
+) -> list[SheetColumn]:
     """`keys` are those of the predictors' columns, on Data and in the `lists` of levels."""
 
     def cell_of(name: str) -> _DataCell:
         return _DataCell(keys[name], lists)
 
-    def column(header: str, text: str, values: Array, code: str, **naming: Any) -> Column:
+    def column(header: str, text: str, values: Array, code: str, **naming: Any) -> SheetColumn:
         style = _CALCULATED.but(format=code)
-        return Column(
+        return SheetColumn(
             header, Formula(text, values), style, width=fitted_width(header, []) + 1, **naming
         )
 
@@ -85,7 +85,7 @@ def name_coefficients(book: Book, equation: Equation, cells: Area) -> list[str]:
 @dataclass(frozen=True)
 class _DataCell:
     key: str
-    lists: Table
+    lists: SheetTable
 
     @property
     def number(self) -> str:

@@ -12,16 +12,8 @@ from xl_logit.model.findings import Findings
 from xl_logit.workbooks.evaluation.advice import EvaluationCells, threshold_text
 from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
 from xl_logit.workbooks.evaluation.threshold import THRESHOLD
-from xl_logit.workbooks.kit import (
-    Book,
-    Column,
-    Formula,
-    Page,
-    Style,
-    decimal_text,
-    sentence,
-    styles,
-)
+from xl_logit.workbooks.kit import Book, Formula, Page, Style, decimal_text, sentence, styles
+from xl_logit.workbooks.kit.table import SheetColumn
 from xl_logit.workbooks.labels import short, width_for
 from xl_logit.workbooks.sentences import live
 
@@ -134,9 +126,9 @@ def _write_drivers(page: Page, model: Findings, shown: list[Driver]) -> None:
     for place in range(len(shown)):
         page.sheet.make_room(page.row + place, 22)
     columns = [
-        Column("", list(map(_name_of, shown)), styles.STRONG),
-        Column("", dots, styles.PLAIN.but(colour=styles.BLUE, size=10, shrink=True)),
-        Column("", [driver.sentence for driver in shown], styles.TEXT, span=page.columns - 2),
+        SheetColumn("", list(map(_name_of, shown)), styles.STRONG),
+        SheetColumn("", dots, styles.PLAIN.but(colour=styles.BLUE, size=10, shrink=True)),
+        SheetColumn("", [driver.sentence for driver in shown], styles.TEXT, span=page.columns - 2),
     ]
     page.table(columns, header=False)
     page.note(

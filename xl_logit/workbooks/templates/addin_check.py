@@ -14,9 +14,9 @@ from xl_logit.workbooks.kit import (
     Area,
     ArrayFormula,
     Book,
-    Column,
     Formula,
     Page,
+    SheetColumn,
     Styled,
     styles,
 )
@@ -97,11 +97,11 @@ def _check(book: Book, live: dict[str, Area], expected: dict[str, Area]) -> None
     comparisons = [_comparison(live[name], expected[name]) for name in live]
     table = page.table(
         [
-            Column("Function", list(FUNCTIONS), styles.STRONG),
-            Column("Example", [f"={f.example}" for f in FUNCTIONS.values()], QUOTED),
-            Column("One figure", list(found)),
-            Column("Expected", list(wanted)),
-            Column("All figures", comparisons, styles.NUMBER.but(bold=True), key="results"),
+            SheetColumn("Function", list(FUNCTIONS), styles.STRONG),
+            SheetColumn("Example", [f"={f.example}" for f in FUNCTIONS.values()], QUOTED),
+            SheetColumn("One figure", list(found)),
+            SheetColumn("Expected", list(wanted)),
+            SheetColumn("All figures", comparisons, styles.NUMBER.but(bold=True), key="results"),
         ]
     )
     page.note("If this copy was saved on another computer, press Ctrl+Alt+F9 to check again.")

@@ -20,7 +20,7 @@ from xl_logit.workbooks.evaluation.matrix import (
     write_matrix,
 )
 from xl_logit.workbooks.evaluation.sheets import write_evaluation
-from xl_logit.workbooks.kit import Between, Book, Column, Formula, Page, Styled, either, styles
+from xl_logit.workbooks.kit import Between, Book, Formula, Page, SheetColumn, Styled, either, styles
 from xl_logit.workbooks.odds_ratios.sheet import write_confidence
 from xl_logit.workbooks.templates.evaluate_rows import label_formulas, status_formula, write_rows
 from xl_logit.workbooks.templates.pasted_rows import PastedRows
@@ -93,8 +93,8 @@ def _write_data(book: Book, rows: PastedRows) -> None:
     sheet.column_styles |= {1: outcome, 2: number}
     labels = np.where(rows.actual, rows.event, rows.non_event)
     columns = [
-        Column("Outcome", labels, outcome, width=18),
-        Column("Probability", rows.probability, number, width=18),
+        SheetColumn("Outcome", labels, outcome, width=18),
+        SheetColumn("Probability", rows.probability, number, width=18),
     ]
     Page(sheet).table(columns, ruled=False)
     sheet.freeze(1)
@@ -128,4 +128,6 @@ def _write_counts(book: Book, counts: Confusion) -> None:
         )
         for key, text, style in metrics(names)
     ]
-    page.table([Column("", list(METRIC_LABELS), styles.TEXT), Column("", figures)], header=False)
+    page.table(
+        [SheetColumn("", list(METRIC_LABELS), styles.TEXT), SheetColumn("", figures)], header=False
+    )

@@ -5,18 +5,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from xl_logit.workbooks.kit import (
-    Area,
-    Between,
-    Book,
-    Column,
-    Formula,
-    Page,
-    Styled,
-    either,
-    sentence,
-    styles,
-)
+from xl_logit.workbooks.kit import Area, Between, Book, Formula, Page, either, sentence, styles
+from xl_logit.workbooks.kit.table import SheetColumn, Styled
 from xl_logit.workbooks.prediction import scales
 from xl_logit.workbooks.prediction.lines import Line, draw_lines, write_line_table
 from xl_logit.workbooks.sentences import live, plain_text
@@ -121,9 +111,9 @@ def _write_converter(page: Page, typed: Typed) -> None:
     page.text("Converter", styles.HEADING)
     page.note("Type in any yellow cell and read along its row.")
     columns = [
-        Column("Probability", chances, styles.DECIMAL_3, name="converted_probability"),
-        Column("Odds", ratios, styles.RATIO, name="converted_odds"),
-        Column("Log-odds", log_cells, styles.DECIMAL_3, "log", "converted_log_odds"),
+        SheetColumn("Probability", chances, styles.DECIMAL_3, name="converted_probability"),
+        SheetColumn("Odds", ratios, styles.RATIO, name="converted_odds"),
+        SheetColumn("Log-odds", log_cells, styles.DECIMAL_3, "log", "converted_log_odds"),
     ]
     page.table(columns)
 
@@ -167,10 +157,10 @@ def _lines(workings: Page, typed: Typed, ready: bool) -> tuple[Area, list[Line]]
     names = [workings.field("Line", label) for label in labels]
     second = "IF(grouped,[@first]+SUM(group_coefficient)+SUM(interaction)*[@x],[@first])"
     columns = [
-        Column("Steps", points, key="steps"),
-        Column("x", Formula("SUM(first_value)+[@steps]*IF(SUM(step)=0,1,step)", x), key="x"),
-        Column("First line", Formula("IF(ready,intercept+slope*[@x],0)", base), key="first"),
-        Column("Second line", Formula(second, base + shift), key="second"),
+        SheetColumn("Steps", points, key="steps"),
+        SheetColumn("x", Formula("SUM(first_value)+[@steps]*IF(SUM(step)=0,1,step)", x), key="x"),
+        SheetColumn("First line", Formula("IF(ready,intercept+slope*[@x],0)", base), key="first"),
+        SheetColumn("Second line", Formula(second, base + shift), key="second"),
     ]
     table = workings.table(columns, ruled=False)
     return table["x"], [Line(names[0], table["first"]), Line(names[1], table["second"])]
@@ -191,7 +181,7 @@ def _equations(workings: Page, typed: Typed) -> list[Area]:
         )
         for (intercept, slope), at_zero, rise in zip(sums, intercepts, slopes, strict=True)
     ]
-    written = workings.table([Column("Equation", equations, name="line_equations")])
+    written = workings.table([SheetColumn("Equation", equations, name="line_equations")])
     return [written["line_equations"][at] for at in range(len(equations))]
 
 
@@ -205,4 +195,4 @@ def _write_table(page: Page, typed: Typed, x: Area, line: Line, equation: Area) 
         values = np.asarray(area.values, dtype=float) if label else np.full(POINTS, np.nan)
         return Formula(f'IF({line.label}="","",{area[0].sheet}!{area[0].local})', values, "")
 
-    scales.write_scale_table(page, Column(_predictor(typed), shown(x)), shown(line.log_odds))
+    scales.write_scale_table(page, SheetColumn(_predictor(typed), shown(x)), shown(line.log_odds))

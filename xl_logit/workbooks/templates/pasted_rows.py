@@ -15,7 +15,7 @@ from xl_logit.stats.ranking import rank
 from xl_logit.stats.thresholds import ROUNDING
 from xl_logit.workbooks.evaluation.bands import write_band_table
 from xl_logit.workbooks.evaluation.judged_rows import LEFT_OUT, PREDICTED, JudgedRows
-from xl_logit.workbooks.kit import NOT_CACHED, Area, ArrayFormula, Column, Formula, Page, Sheet
+from xl_logit.workbooks.kit import NOT_CACHED, Area, ArrayFormula, Formula, Page, Sheet, SheetColumn
 from xl_logit.workbooks.templates.tiers import Tier, corner, put_tiers
 
 QUANTILES = 1_000
@@ -87,10 +87,12 @@ class PastedRows(JudgedRows):
         both = page.sheet.area(page.row + 1, page.left + 1, QUANTILES, 2)
         in_order = f"IF([@place]>{used},{UNUSED},SMALL({both},[@place]))"
         columns = [
-            Column("place", np.arange(1, 2 * QUANTILES + 1), key="place"),
-            Column("all", quantiles("probability", "total_cases", "TRUE")),
-            Column("rarer", quantiles("rank_rarer", rarer, f"total_cases>{QUANTILES}")),
-            Column("in order", Formula(in_order, (NOT_CACHED,) * (2 * QUANTILES)), key="ordered"),
+            SheetColumn("place", np.arange(1, 2 * QUANTILES + 1), key="place"),
+            SheetColumn("all", quantiles("probability", "total_cases", "TRUE")),
+            SheetColumn("rarer", quantiles("rank_rarer", rarer, f"total_cases>{QUANTILES}")),
+            SheetColumn(
+                "in order", Formula(in_order, (NOT_CACHED,) * (2 * QUANTILES)), key="ordered"
+            ),
         ]
         return page.table(columns, ruled=False)["ordered"]
 

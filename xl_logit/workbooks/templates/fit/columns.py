@@ -6,7 +6,7 @@ from functools import partial
 from xl_logit.data.screening import MOST_BLANK, Unusable
 from xl_logit.reading.cells import YES
 from xl_logit.reading.column import MANY_NUMBERS
-from xl_logit.workbooks.kit import Column, Page
+from xl_logit.workbooks.kit import Page, SheetColumn
 from xl_logit.workbooks.labels import is_one_of, short_text, trimmed_text
 from xl_logit.workbooks.sentences import first_of
 from xl_logit.workbooks.templates.fit.rows import ERROR, is_missing_word
@@ -34,10 +34,10 @@ _SOUGHT = MOST_LEVELS + 1  # finding one more than is allowed shows that there a
 
 
 def write_columns(page: Page) -> None:
-    def down(name: str, text: str, *, named: bool = True) -> Column:
+    def down(name: str, text: str, *, named: bool = True) -> SheetColumn:
         return filled(name, text, COLUMNS, named=named)
 
-    def over(name: str, text: Callable[[str], str], *, named: bool = True) -> Column:
+    def over(name: str, text: Callable[[str], str], *, named: bool = True) -> SheetColumn:
         return each(name, lambda column: text(f"column_{column}"), COLUMNS, named=named)
 
     header = f'IFERROR({trimmed_text("INDEX(pasted,1,[@column])")},"")'
@@ -48,7 +48,7 @@ def write_columns(page: Page) -> None:
     own_terms = f"IF([@column_kinds]={CATEGORY},MAX(0,[@column_levels]-1),[@column_kinds])"
     columns = [
         counter("column", COLUMNS),
-        Column("one", (1,) * COLUMNS, name="column_ones"),
+        SheetColumn("one", (1,) * COLUMNS, name="column_ones"),
         down("column_letters", "CHAR(64+[@column])"),
         down("column_typed_headers", header),
         down(
@@ -202,7 +202,7 @@ def _write_levels(page: Page) -> None:
             page.sheet.book.define(name, table[str(grid[0].key)].through(table[str(grid[-1].key)]))
 
 
-def _grid(key: str, text: str, *, named: bool = False) -> list[Column]:
+def _grid(key: str, text: str, *, named: bool = False) -> list[SheetColumn]:
     """A column for each pasted column, whose number is `{0}` in the formula."""
     return [
         filled(f"{key}_{column}", text.format(column), _SOUGHT, named=named)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from xl_logit.model.findings import Findings
 from xl_logit.model.predictors import WHOLE_STEP_BELOW
-from xl_logit.workbooks.kit import Column, Page
+from xl_logit.workbooks.kit import Page, SheetColumn
 from xl_logit.workbooks.labels import short_text
 from xl_logit.workbooks.prediction.equation import Sum
 from xl_logit.workbooks.prediction.fitted import coded_model
@@ -57,10 +57,10 @@ def _summarise_predictors(page: Page) -> None:
     cells = "INDEX(fit_cells,1,[@slot_columns]):INDEX(fit_cells,fit_height,[@slot_columns])"
     used = f'IF(row_used=1,{cells},"")'
 
-    def down(name: str, text: str) -> Column:
+    def down(name: str, text: str) -> SheetColumn:
         return filled(name, text, MOST_PREDICTORS)
 
-    def of_numbers(name: str, text: str) -> Column:
+    def of_numbers(name: str, text: str) -> SheetColumn:
         return each(name, lambda _: f"IF([@slot_is_number],{text},0)", MOST_PREDICTORS)
 
     kind = "INDEX(column_kinds,[@slot_columns])"

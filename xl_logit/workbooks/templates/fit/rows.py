@@ -5,7 +5,7 @@ from functools import partial
 
 from xl_logit.limits import EXCEL_ROWS
 from xl_logit.reading.cells import MISSING_WORDS
-from xl_logit.workbooks.kit import Area, Page, Sheet, Table
+from xl_logit.workbooks.kit import Area, Page, Sheet, SheetTable
 from xl_logit.workbooks.labels import is_one_of, trimmed_text
 from xl_logit.workbooks.prediction.cases import number_in
 from xl_logit.workbooks.templates.fit.workings import COLUMNS, OFF, TERMS, facts
@@ -42,7 +42,7 @@ def measure_data(page: Page) -> None:
     )
 
 
-def write_rows(sheet: Sheet, terms: Table) -> tuple[Area, Area]:
+def write_rows(sheet: Sheet, terms: SheetTable) -> tuple[Area, Area]:
     """Returns the columns of actual outcomes and probabilities, empty text in unused rows."""
     book = sheet.book
     cleaned = [
@@ -114,7 +114,7 @@ def term_values(cell: Callable[[str], str], first: int | str, last: int | str, u
     return f"{part('first')}*IF({cell('term_second_columns')}=0,1,{part('second')})"
 
 
-def _design(terms: Table, term: int, used: Area, sign: Area, tier: Tier) -> str:
+def _design(terms: SheetTable, term: int, used: Area, sign: Area, tier: Tier) -> str:
     """The standardised term times the row's sign, which folds the outcome into the design."""
     signs = tier.of(sign).local
     if term == 1:

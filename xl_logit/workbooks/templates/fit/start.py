@@ -7,7 +7,7 @@ from xl_logit.explain.notes import LEFT_OUT_AS_REDUNDANT
 from xl_logit.explain.slots import fill
 from xl_logit.model.estimates import Role
 from xl_logit.model.findings import Findings
-from xl_logit.workbooks.kit import Book, Column, Formula, OneOf, Page, either, styles
+from xl_logit.workbooks.kit import Book, Formula, OneOf, Page, SheetColumn, either, styles
 from xl_logit.workbooks.labels import short, short_text, trimmed
 from xl_logit.workbooks.prediction.scales import SPARE_INPUT
 from xl_logit.workbooks.sentences import live
@@ -161,11 +161,11 @@ def _write_predictors(page: Page, pasted: Pasted, example: Findings) -> None:
     page.heading("Predictors")
     table = page.table(
         [
-            Column("Column", letters, styles.NOTE.but(align="center")),
-            Column("Header", labels, _ONE_LINE, key="header"),
-            Column("Use it?", switches, _SWITCH, name="switches"),
-            Column("Read as", readings, _ONE_LINE.but(indent=1), name="readings"),
-            Column("Blanks", blanks, styles.COUNT, name="blanks"),
+            SheetColumn("Column", letters, styles.NOTE.but(align="center")),
+            SheetColumn("Header", labels, _ONE_LINE, key="header"),
+            SheetColumn("Use it?", switches, _SWITCH, name="switches"),
+            SheetColumn("Read as", readings, _ONE_LINE.but(indent=1), name="readings"),
+            SheetColumn("Blanks", blanks, styles.COUNT, name="blanks"),
         ]
     )
     page.sheet.book.define("fit_predictor_headers", table["header"])

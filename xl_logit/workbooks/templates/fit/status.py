@@ -3,7 +3,7 @@
 from xl_logit.data.leakage import GIVEAWAY
 from xl_logit.reading.cells import NO, YES
 from xl_logit.stats.redundancy import REDUNDANT
-from xl_logit.workbooks.kit import NOT_CACHED, Column, Formula, Page
+from xl_logit.workbooks.kit import NOT_CACHED, Formula, Page, SheetColumn
 from xl_logit.workbooks.labels import is_one_of, trimmed_text
 from xl_logit.workbooks.prediction.cases import number_in
 from xl_logit.workbooks.templates.fit import newton
@@ -63,7 +63,7 @@ def write_checks(page: Page) -> None:
     _find_culprits(page)
     for name, checks in (("fit_data_fault", DATA_CHECKS), ("fit_own_fault", FIT_CHECKS)):
         messages = [Formula(check.formula, NOT_CACHED) for check in checks]
-        table = page.table([Column("check", messages, key="check")])
+        table = page.table([SheetColumn("check", messages, key="check")])
         place = f'IFERROR(MATCH(TRUE,{table["check"]}<>"",0),0)'
         facts(page, {f"{name}_place": place}, arrays=True)
         facts(page, {name: f'IF({name}_place=0,"",INDEX({table["check"]},{name}_place))'})

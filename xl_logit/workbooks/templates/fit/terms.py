@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from xl_logit.terms.term import INTERCEPT
-from xl_logit.workbooks.kit import Column, Page, Table
+from xl_logit.workbooks.kit import Page, SheetColumn, SheetTable
 from xl_logit.workbooks.labels import trimmed_text
 from xl_logit.workbooks.templates.fit.rows import term_values
 from xl_logit.workbooks.templates.fit.workings import (
@@ -22,7 +22,7 @@ from xl_logit.workbooks.templates.fit.workings import (
 SIDES = ("first", "second")
 
 
-def write_terms(page: Page) -> Table:
+def write_terms(page: Page) -> SheetTable:
     chosen = {f"fit_{side}_column": _column_named(f"interaction_{side}") for side in SIDES}
     facts(page, chosen, arrays=True)
     facts(
@@ -54,7 +54,7 @@ def write_terms(page: Page) -> Table:
             named=False,
         ),
         filled("term_spreads", "IF([@deviation]=0,1,[@deviation])", TERMS),
-        Column("first", np.eye(TERMS, dtype=int)[0], name="term_is_intercept"),
+        SheetColumn("first", np.eye(TERMS, dtype=int)[0], name="term_is_intercept"),
     ]
     return page.table(columns)
 

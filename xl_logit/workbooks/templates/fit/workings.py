@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from xl_logit.workbooks.kit import NOT_CACHED, Area, ArrayFormula, Column, Formula, Page, styles
+from xl_logit.workbooks.kit import NOT_CACHED, Area, ArrayFormula, Formula, Page, styles
+from xl_logit.workbooks.kit.table import SheetColumn
 from xl_logit.workbooks.templates.tiers import put_block
 
 MOST_PREDICTORS = 20
@@ -24,19 +25,21 @@ def facts(page: Page, formulas: Mapping[str, str], *, arrays: bool = False) -> N
         page.field(name, kind(text, NOT_CACHED), name=name, label_span=2)
 
 
-def counter(key: str, rows: int) -> Column:
-    return Column(key, np.arange(1, rows + 1), key=key)
+def counter(key: str, rows: int) -> SheetColumn:
+    return SheetColumn(key, np.arange(1, rows + 1), key=key)
 
 
-def filled(name: str, text: str, rows: int, *, named: bool = True) -> Column:
+def filled(name: str, text: str, rows: int, *, named: bool = True) -> SheetColumn:
     """One formula, filled down. Unless `named`, the name serves only inside its table."""
-    return Column(name, Formula(text, (NOT_CACHED,) * rows), key=name, name=name if named else None)
+    return SheetColumn(
+        name, Formula(text, (NOT_CACHED,) * rows), key=name, name=name if named else None
+    )
 
 
-def each(name: str, text: Callable[[int], str], rows: int, *, named: bool = True) -> Column:
+def each(name: str, text: Callable[[int], str], rows: int, *, named: bool = True) -> SheetColumn:
     """An array formula of its own in each row, counted from 1."""
     cells = [ArrayFormula(text(row), NOT_CACHED) for row in range(1, rows + 1)]
-    return Column(name, cells, key=name, name=name if named else None)
+    return SheetColumn(name, cells, key=name, name=name if named else None)
 
 
 def matrix(page: Page, name: str, text: str, rows: int = TERMS, columns: int = TERMS) -> Area:
