@@ -50,7 +50,8 @@ def LOGIT_FIT(
 
     Text columns become categories, with a row for every level. The notes give the event, the
     rows used and dropped, the method, and anything left out; long ones run on below the last
-    term. The table is the whole model: pass it to `LOGIT_PREDICT`, `LOGIT_PROFILE` or
+    term. A term that overlaps other predictors says so in its note, and in `ODDS_RATIO`.
+    The table is the whole model: pass it to `LOGIT_PREDICT`, `LOGIT_PROFILE` or
     `ODDS_RATIO`. A selection that leaves out some of its terms is not scored with.
     """
     return model_tables.fit_table(fitted(known_y, known_x, event, terms, weights, options))

@@ -159,7 +159,7 @@ def test_what_is_said_when_scoring_cannot_go_on(command, report, snapshot):
     NEW.to_csv("new.csv", index=False)
     NEW.to_excel("plain.xlsx", index=False)
     NEW.rename(columns={"plan": "plans"}).to_csv("renamed.csv", index=False)
-    later = '|{"version":2}|'
+    later = '|{"version":99}|'
     assert {
         "arguments swapped": command("score", "new.csv", report).error,
         "no model": command("score", "plain.xlsx", "new.csv").error,

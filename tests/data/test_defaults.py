@@ -251,3 +251,19 @@ def test_the_callers_dataframe_is_left_as_it_was():
     before = data.copy()
     xl_logit.fit(data, "y", missing="keep").summary()
     pd.testing.assert_frame_equal(data, before)
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "noted"),
+    [
+        ("race", 1, True),
+        ("MaritalStatus", 0, True),
+        ("Pclass", 1, True),
+        ("visits", 1, False),
+        ("household_size", 1, False),
+        ("ftv", 0, False),
+    ],
+)
+def test_a_few_small_whole_numbers_are_noted_as_codes_unless_they_count(header, first, noted):
+    notes = xl_logit.fit(DATA.assign(**{header: first + DATA.index % 3}), "y").notes
+    assert any(note.startswith(f"{header} looks like codes") for note in notes) == noted

@@ -7,9 +7,11 @@ from scipy.special import expit
 import xl_logit
 from tests.support.models import customers, simulated
 from tests.support.needs import EXAMPLES
-from xl_logit.explain.drivers import drivers
+from xl_logit.explain.drivers import explain_driver
 from xl_logit.explain.figures import ratio_text, significant, value_text
 from xl_logit.explain.odds import explain_odds_ratio, odds_change
+from xl_logit.explain.quality import explain_accuracy
+from xl_logit.stats.confusion import Confusion
 
 
 def sentences(model):
@@ -72,14 +74,14 @@ def test_steps_suit_each_predictors_units():
 def test_no_direction_is_claimed_when_the_limits_include_one():
     noise = np.random.RandomState(2).normal(size=200)
     model = xl_logit.fit(simulated().assign(noise=noise), "y")
-    last = drivers(model)[-1]
+    last = model.drivers[-1]
     assert (last.name, last.clear) == ("noise", False)
-    assert not re.search("higher|lower", last.sentence)
+    assert not re.search("higher|lower", explain_driver(model, last))
 
 
-def test_drivers_are_ranked_by_their_tests_and_not_by_their_coefficients():
+def test_drivers_are_ranked_by_what_they_add_and_not_by_their_coefficients():
     model = xl_logit.fit(EXAMPLES / "ill_scaled.csv", "lost")
-    assert [driver.name for driver in drivers(model)] == ["revenue", "fee_rate", "year"]
+    assert [driver.name for driver in model.drivers] == ["revenue", "fee_rate", "year"]
 
 
 def test_a_predictor_in_an_interaction_never_gets_one_overall_effect():
@@ -117,3 +119,10 @@ def test_a_label_cannot_send_control_codes_to_the_terminal():
     summary = xl_logit.fit(simulated().replace("Gold", "\x1b[2JGold\nstar"), "y").summary()
     assert "plan[ [2JGold star]" in summary
     assert "\x1b" not in summary
+
+
+def test_figures_that_look_the_same_are_not_said_to_differ():
+    counts = Confusion(
+        true_negatives=9028, false_negatives=969, false_positives=2, true_positives=1
+    )
+    assert explain_accuracy(counts).startswith("Accuracy is 90.3%, no better than the 90.3%")

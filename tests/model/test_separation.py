@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import xl_logit
 from tests.support.models import R_FOLDER, close, message, simulated
 from xl_logit.errors import NoConvergenceError
-from xl_logit.explain.drivers import drivers
+from xl_logit.explain.drivers import explain_driver
 from xl_logit.explain.record import record
 from xl_logit.options import Stakes
 from xl_logit.stats import logistic
@@ -108,8 +108,8 @@ def test_redundant_terms_are_left_out_and_named_with_what_they_repeat(snapshot):
         xl_logit.fit(data, "y", "x,plan,other").coefficients.to_dict()
     )
     assert model.notes == snapshot
-    assert [d.sentence for d in drivers(model) if d.name == "total"] == [
-        "total adds nothing to the other predictors."
+    assert [explain_driver(model, d) for d in model.drivers if d.name == "same"] == [
+        "same adds nothing to the other predictors."
     ]
 
 

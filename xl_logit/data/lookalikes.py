@@ -16,9 +16,18 @@ _ID_HEADER = re.compile(
     r"|(?:cust|customer|client|user|account|acct|member|order|row|loan)id)"
 )
 _CODE_HEADER = re.compile(
-    r"(?:.* )?"
-    r"(?:id|code|zip|zipcode|postcode|postal|region|type|branch|store|category|segment|state)"
+    r"(?:.* )?(?:id|code|cd|zip|zipcode|postcode|postal|region|type|branch|store|category|cat"
+    r"|segment|state|status|race|ethnicity|religion|marital|marriage|gender|sex|occupation|job"
+    r"|country|city|district|site|centre|center|clinic|hospital|department|dept|channel|product"
+    r"|brand|colour|color|group|arm|treatment|diagnosis|reason|purpose|method|source|industry)"
 )
+# Counts, amounts and steps on a scale. A plural, such as "visits", is a count too.
+_QUANTITY_HEADER = re.compile(
+    r"\b(?:n|no|nr|num|number|count|total|size|amount|age|rate|rating|score|level|grade|rank|scale"
+    r"|stage|tier|satisfaction|frequency|duration|tenure|since|per|year|month|week|day|hour"
+    r"|children|people|q|item|\w+[^siu\W]s)\b"
+)
+_MOST_SMALL_CODES = 9
 _DATE_HEADER = re.compile(r"date .*|(?!.* to )(?:.* )?(?:date|dob|datum|joined|created|timestamp)")
 _FIRST_DAY, _LAST_DAY = 5_000, 75_000  # Excel's numbers for 1913 and 2105.
 _GLANCE = 200
@@ -62,7 +71,10 @@ def are_dates(name: str, numbers: Floats) -> bool:
 
 
 def look_like_codes(name: str, numbers: Floats) -> bool:
-    """Whole numbers whose name or pattern suggests labels, such as area codes 408, 415, 510."""
+    """Whole numbers whose name or pattern suggests labels, such as area codes 408, 415, 510.
+
+    So does a short run from 1, unless its name is that of a quantity.
+    """
     if not _whole(numbers):
         return False
     distinct = np.unique(numbers[~np.isnan(numbers)])
@@ -70,6 +82,8 @@ def look_like_codes(name: str, numbers: Floats) -> bool:
         return False
     if _CODE_HEADER.fullmatch(in_words(name)):
         return True
+    if distinct[0] == 1 and distinct[-1] == len(distinct) <= _MOST_SMALL_CODES:
+        return len(numbers) >= 5 * len(distinct) and not _QUANTITY_HEADER.search(in_words(name))
     irregular = len(set(np.diff(distinct))) > 1 and (distinct % 5).any()
     years = distinct[0] > 1900 and distinct[-1] < 2100
     few = len(distinct) <= min(20, len(numbers) / 10)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from xl_logit.data.dataset import Dataset
 from xl_logit.data.lookalikes import look_like_codes
-from xl_logit.explain.drivers import overlap_notes
 from xl_logit.explain.figures import percent, value_text
 from xl_logit.explain.note import Note
+from xl_logit.explain.overlap import overlap_notes
 from xl_logit.explain.sampling import population_text, sampling_notes, unseen_notes
 from xl_logit.explain.separation import separation_note
 from xl_logit.explain.slots import fill
@@ -173,13 +173,20 @@ def _columns(findings: Findings) -> Iterator[Note]:
         for level in column.levels:
             if (bare := level.rstrip(".,;")) != level and key_of(bare) in keys:
                 yield Note(f"{name} has both {quote(bare)} and {quote(level)}, as separate levels.")
-        if not column.levels and look_like_codes(name, findings.design.values[name]):
-            yield Note(
-                f"{name} looks like codes, but is treated as a number.",
-                "If the codes are labels, name it as a category {categorical}.",
-            )
+    yield from _codes(findings)
     if kept_blanks:
         yield Note(f"Blanks were kept: {'; '.join(kept_blanks)}.")
+
+
+def _codes(findings: Findings) -> Iterator[Note]:
+    numbers = (name for name, column in findings.equation.inputs.items() if not column.levels)
+    if names := [name for name in numbers if look_like_codes(name, findings.design.values[name])]:
+        one = f"{names[0]} looks like codes, but is treated as a number."
+        several = f"{listing(names)} look like codes, but are treated as numbers."
+        yield Note(
+            several if names[1:] else one,
+            "If a column's codes are labels, name it as a category {categorical}.",
+        )
 
 
 def _holdout(findings: Findings) -> Iterator[Note]:

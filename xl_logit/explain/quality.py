@@ -21,6 +21,7 @@ ACCURACY = (
     "Accuracy is {accuracy:.1%}, {relation} the {baseline:.1%} {of} always guessing the larger "
     "class."
 )
+NO_BETTER = "no better than"
 # Sheets word these findings in their own way, as their reader sets the threshold and the costs.
 SHEET_CONFUSION = (
     "{a} threshold of {threshold} flags {flagged:.0f} of {cases:.0f} cases. It catches "
@@ -72,9 +73,9 @@ def explain_auc(performance: Performance, *, own_event: bool = True) -> str:
 
 def explain_accuracy(confusion: Confusion) -> str:
     accuracy, baseline = confusion.accuracy, confusion.baseline
-    relation = (
-        "above" if accuracy > baseline else "below" if accuracy < baseline else "no better than"
-    )
+    relation = "above" if accuracy > baseline else "below"
+    if percent(accuracy) == percent(baseline):
+        relation = NO_BETTER
     return fill(ACCURACY, accuracy=accuracy, relation=relation, baseline=baseline, of="from")
 
 

@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from xl_logit.explain.drivers import drivers, explain_marginal_effect
+from xl_logit.explain.bands import band_labels
+from xl_logit.explain.drivers import explain_driver, explain_marginal_effect
 from xl_logit.explain.notes import notes
 from xl_logit.explain.odds import explain_odds_ratio
 from xl_logit.explain.sampling import kind_of_test
 from xl_logit.explain.statistics import DECISIONS, FIT, R_SQUARED, Statistic
+from xl_logit.model.bands import Bands
+from xl_logit.model.drivers import Driver
 from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
 from xl_logit.model.performance import Performance
@@ -75,7 +78,7 @@ def _fit(findings: Findings) -> Record:
 
 def _effects(findings: Findings) -> Record:
     return {
-        "drivers": [{"predictor": d.name, "sentence": d.sentence} for d in drivers(findings)],
+        "drivers": _drivers(findings),
         "odds_ratios": [
             {
                 "predictor": ratio.predictor.name,
@@ -98,6 +101,29 @@ def _effects(findings: Findings) -> Record:
             for effect in findings.marginal_effects
         ],
     }
+
+
+def _drivers(findings: Findings) -> list[Record]:
+    driver_of = {name: driver for driver in findings.drivers for name in driver.names}
+    return [_driver(findings, driver_of[name], name) for name in findings.strongest_first]
+
+
+def _driver(findings: Findings, driver: Driver, name: str) -> Record:
+    bands = findings.bands(name)
+    return {
+        "predictor": name,
+        "sentence": explain_driver(findings, driver, name),
+        "headline": driver.leads and name == driver.name,
+        "strength": driver.strength if name == driver.name else None,
+        "judged_with": [other for other in driver.names if other != name],
+        "bands": band_records(bands),
+    }
+
+
+def band_records(bands: Bands) -> list[Record]:
+    columns = band_labels(bands), bands.cases, bands.events, bands.rates, bands.weight_of_evidence
+    keys = "band", "cases", "events", "rate", "weight_of_evidence"
+    return [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _on_probability(estimate: Estimate) -> Record:

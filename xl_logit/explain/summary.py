@@ -1,7 +1,7 @@
 """The whole model as plain text, for a terminal or a notebook."""
 
 from xl_logit.data.outcome import Outcome
-from xl_logit.explain.drivers import explain_no_driver, strongest_drivers
+from xl_logit.explain.drivers import explain_driver, explain_no_driver, strongest_drivers
 from xl_logit.explain.figures import (
     confidence_text,
     count_text,
@@ -42,7 +42,7 @@ from xl_logit.wording import printable
 def summary(findings: Findings, stakes: Stakes, width: int) -> str:
     """Sections under underlined headings, with sentences wrapped at `width`."""
     found = notes(findings)
-    clear = [driver.sentence for driver in strongest_drivers(findings)]
+    clear = [explain_driver(findings, driver) for driver in strongest_drivers(findings)]
     sections = {
         "Read this first": bullets([note.text for note in found if note.warning], width),
         "Model": paragraph(overview(findings), width),

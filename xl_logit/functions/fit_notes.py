@@ -8,7 +8,9 @@ from collections.abc import Iterable
 
 from xl_logit.explain.notes import ROUGHLY_SEPARATED, SEPARATED, data_notes, term_note
 from xl_logit.explain.odds import one_sided_counts
+from xl_logit.explain.overlap import OVERLAPS, overlap_caveat
 from xl_logit.functions.returned import in_a_formula, pieces, shortened
+from xl_logit.model.estimates import Role
 from xl_logit.model.findings import Findings
 from xl_logit.options import DecimalMark
 
@@ -44,13 +46,17 @@ def model_notes(findings: Findings) -> list[str]:
 
 
 def note_of_term(findings: Findings, place: int) -> str:
-    """A separated level's note holds its counts, which ODDS_RATIO gives in place of a sentence."""
+    """It holds what ODDS_RATIO must repeat: a separated level's counts, or else any overlap."""
     row = findings.estimates[place]
-    if not row.estimate.separated:
+    if row.estimate.separated:
+        own = (r for r in findings.odds_ratios if r.contrast[place])
+        counts = next(filter(None, (one_sided_counts(findings, ratio) for ratio in own)), "")
+        return shortened(f"{term_note(row)}. {counts}".strip())
+    name, *others = row.term.columns
+    if row.role is not Role.ESTIMATED or others or name not in findings.overlaps:
         return shortened(term_note(row))
-    own = (r for r in findings.odds_ratios if r.contrast[place])
-    counts = next(filter(None, (one_sided_counts(findings, ratio) for ratio in own)), "")
-    return shortened(f"{term_note(row)}. {counts}".strip())
+    reverses = any(ratio.contrast[place] for ratio in findings.reversals)
+    return shortened(overlap_caveat(findings, name, reverses=reverses))
 
 
 def event_in(notes: Iterable[str]) -> str:
@@ -67,6 +73,10 @@ def decimal_mark_in(notes: Iterable[str]) -> DecimalMark | None:
 
 def tells_of_separation(note: str) -> bool:
     return note.startswith((SEPARATED, ROUGHLY_SEPARATED))
+
+
+def tells_of_overlap(note: str) -> bool:
+    return note.startswith(OVERLAPS)
 
 
 def _decimals(findings: Findings) -> list[str]:

@@ -8,7 +8,7 @@ from xl_logit.explain.notes import REFERENCE
 from xl_logit.explain.odds import explain_term
 from xl_logit.functions.arguments import number_in, optional_number
 from xl_logit.functions.ranges import required
-from xl_logit.functions.returned import Cell, Rows, cell, shortened, table
+from xl_logit.functions.returned import LONGEST_TEXT, Cell, Rows, cell, shortened, table
 from xl_logit.functions.typed_model import TypedModel, typed_model
 from xl_logit.model.estimates import exp
 from xl_logit.reading.cells import is_word, label_of
@@ -74,6 +74,8 @@ def _row(
         event=model.event,
         reference=reference or "the reference level",
     )
+    if overlap := model.overlap_notes.get(term):
+        meaning = f"{shortened(meaning, max(LONGEST_TEXT - len(overlap) - 1, 100))} {overlap}"
     shown = ["" if math.isnan(end) else end for end in ends]
     return [term.name, ratio, *shown, 100 * (ratio - 1) if term.parts else "", shortened(meaning)]
 

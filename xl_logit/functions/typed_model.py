@@ -12,6 +12,7 @@ from xl_logit.functions.arguments import number_in
 from xl_logit.functions.fit_notes import (
     decimal_mark_in,
     event_in,
+    tells_of_overlap,
     tells_of_separation,
     terms_listed_in,
 )
@@ -44,6 +45,7 @@ class TypedModel:
     event: str
     decimal: DecimalMark | None
     separation_notes: dict[Term, str]
+    overlap_notes: dict[Term, str]
     whole: bool
 
 
@@ -67,18 +69,19 @@ def typed_model(cells: Block) -> TypedModel:
         [(number_in(row[places[0]]), number_in(row[places[1]])) for row in rows] if places else []
     )
     notes = [cell for cell in chain(*rows) if isinstance(cell, str)]
+    beside = [
+        (term, note)
+        for term, row in zip(equation.terms, rows, strict=True)
+        for note in map(label_of, row[2:])
+    ]
     return TypedModel(
         equation,
         limits or [(math.nan, math.nan)] * len(rows),
         [label_of(header[at]) for at in places] or limit_headers(0.95),
         event_in(notes),
         decimal_mark_in(notes),
-        {
-            term: note
-            for term, row in zip(equation.terms, rows, strict=True)
-            for note in map(label_of, row[2:])
-            if tells_of_separation(note)
-        },
+        {term: note for term, note in beside if tells_of_separation(note)},
+        {term: note for term, note in beside if tells_of_overlap(note)},
         whole=len(rows) >= terms_listed_in(notes)
         and (INTERCEPT in equation.terms or not all(map(_is_fitted, rows))),
     )

@@ -2,14 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from xl_logit.data.cases import Cases
 from xl_logit.data.design import Design
+from xl_logit.model.crude import score_variance
+from xl_logit.model.estimates import Inference
 from xl_logit.model.odds_ratios import OddsRatio
 from xl_logit.stats.distributions import critical_z, ratio
+from xl_logit.terms.equation import Equation
 
 HIGH_VIF = 10
 
@@ -30,6 +33,35 @@ def overlapping(design: Design, vifs: Sequence[tuple[float, int]]) -> dict[str, 
     }
 
 
+def overlaps(
+    groups: Sequence[Sequence[str]], equation: Equation, inflated: Collection[str]
+) -> dict[str, tuple[str, ...]]:
+    """Each predictor's partners that have an effect. An `inflated` one is listed even with none."""
+    terms = zip(equation.terms, equation.coefficients, strict=True)
+    used = {name for term, coefficient in terms if coefficient for name in term.columns}
+    partners = {
+        name: tuple(other for other in group if other != name and other in used)
+        for group in groups
+        for name in group
+        if name in used
+    }
+    return {name: others for name, others in partners.items() if others or name in inflated}
+
+
+def stand_ins(names: Collection[str], inference: Inference) -> set[str]:
+    """Other columns with a redundant term that would take the place of these in a test."""
+    if not inference.redundant.any():
+        return set()
+    return {
+        name
+        for row in inference.terms
+        if any(column in names for term in row.repeats for column in term.columns)
+        and len(row.term.columns) == 1
+        for name in row.term.columns
+        if name not in names
+    }
+
+
 def reverses(odds_ratio: OddsRatio, design: Design, cases: Cases, confidence: float) -> bool:
     """Whether the predictor alone clearly points the other way, by the score test of its slope."""
     if odds_ratio.group or odds_ratio.change not in ("level", "step", "doubling"):
@@ -46,7 +78,6 @@ def reverses(odds_ratio: OddsRatio, design: Design, cases: Cases, confidence: fl
         )
     among, numbers = cases.where(rows), values[rows]
     deviations = numbers - np.average(numbers, weights=among.weights)
-    weighted = deviations if among.weights is None else deviations * among.weights
-    rate = among.events / among.total
-    z = ratio(weighted @ among.actual, math.sqrt(rate * (1 - rate) * (weighted @ deviations)))
+    score = float((deviations * among.counts) @ among.actual)
+    z = ratio(score, math.sqrt(score_variance(among, deviations)))
     return abs(z) > critical_z(confidence) and z * odds_ratio.estimate.value < 0

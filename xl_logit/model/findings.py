@@ -13,14 +13,17 @@ from xl_logit.data.dataset import Dataset
 from xl_logit.data.outcome import Outcome
 from xl_logit.data.siblings import Siblings
 from xl_logit.errors import DataError
+from xl_logit.model.bands import Bands, bands_of
 from xl_logit.model.building import Recipe, build_model
-from xl_logit.model.caveats import overlapping, reverses
+from xl_logit.model.caveats import overlapping, overlaps, reverses, stand_ins
 from xl_logit.model.cross_validation import OutOfFold, cross_validate
 from xl_logit.model.dominance import VERY_HIGH_AUC, Dominance, find_dominance
+from xl_logit.model.drivers import Driver, Evidence, rank_drivers
 from xl_logit.model.estimates import Inference, TermEstimate
 from xl_logit.model.importance import EffectTest, Importance
 from xl_logit.model.marginal import MarginalEffect, marginal_effects
 from xl_logit.model.odds_ratios import Crossing, OddsRatio, crossings, odds_ratios
+from xl_logit.model.overlap import Overlap
 from xl_logit.model.performance import Performance, judge
 from xl_logit.model.predictors import Predictor, describe_predictor
 from xl_logit.model.separation_causes import Cause, separation_causes
@@ -51,6 +54,7 @@ class Findings:
             self.built.equation,
         )
         self.inference = Inference(self.built, options.intervals, options.confidence)
+        self._bands: dict[str, Bands] = {}
 
     @property
     def outcome(self) -> Outcome:
@@ -151,11 +155,6 @@ class Findings:
         return self._importance.effect_tests()
 
     @_result
-    def predictor_tests(self) -> dict[str, ChiSquareTest]:
-        """Strongest first."""
-        return self._importance.predictor_tests()
-
-    @_result
     def odds_ratios(self) -> list[OddsRatio]:
         return odds_ratios(self.inference, self.predictors)
 
@@ -173,14 +172,47 @@ class Findings:
         return overlapping(self.design, self._importance.vifs)
 
     @_result
+    def overlaps(self) -> dict[str, tuple[str, ...]]:
+        """The predictors whose odds ratios cannot be read alone, with those that they overlap."""
+        return overlaps(self._overlap.members, self.equation, self.overlapping)
+
+    @_result
+    def evidence(self) -> Evidence:
+        tests = {
+            group.names: self._importance.columns_test(
+                group.names, without=stand_ins(group.names, self.inference)
+            )
+            for group in self._overlap.groups
+        }
+        return Evidence(self.model_test, tests, self.confidence)
+
+    @_result
+    def drivers(self) -> list[Driver]:
+        """One for each group of overlapping predictors. Those that lead come first."""
+        return rank_drivers(self._overlap.groups, self.bands, self.evidence)
+
+    @property
+    def strongest_first(self) -> list[str]:
+        """Every predictor: the drivers that lead, then their partners, then the rest."""
+        leaders = [driver.name for driver in self.drivers if driver.leads]
+        return list(dict.fromkeys([*leaders, *(n for d in self.drivers for n in d.names)]))
+
+    def bands(self, name: str) -> Bands:
+        """A predictor's plain event rates."""
+        if name not in self._bands:
+            column, values = self.equation.inputs[name], self.design.values[name]
+            self._bands[name] = bands_of(column, values, self.population)
+        return self._bands[name]
+
+    @_result
     def reversals(self) -> list[OddsRatio]:
         """Odds ratios that point against their predictor's direction when taken alone."""
         dataset = self.dataset
         return [
             ratio
             for ratio in self.odds_ratios
-            if (ratio.estimate.clear or ratio.predictor.name in self.overlapping)
-            and reverses(ratio, self.design, dataset.cases.effective, self.confidence)
+            if (ratio.estimate.clear or ratio.predictor.name in self.overlaps)
+            and reverses(ratio, self.design, dataset.cases, self.confidence)
         ]
 
     def cases_with(self, group: Case) -> Cases:
@@ -257,6 +289,10 @@ class Findings:
             return None
         probability = cases.of(self.scores.probability)
         return judge(cases, probability, self.confidence, self.options.population_rate)
+
+    @_result
+    def _overlap(self) -> Overlap:
+        return Overlap(self.equation, self.design.values, self.population)
 
     @_result
     def _importance(self) -> Importance:

@@ -1,6 +1,5 @@
 """How much each effect and each predictor adds to the model, and how much they overlap."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,11 +53,6 @@ class Importance:
         sizes = (len(kept.intersection(columns)) for columns in groups)
         return list(zip(generalised_vifs(self.fit, groups), sizes, strict=True))
 
-    def predictor_tests(self) -> dict[str, ChiSquareTest]:
-        """Each column with all its powers and interactions, strongest first."""
-        tests = {name: self.columns_test([name]) for name in self.design.encoding.inputs}
-        return dict(sorted(tests.items(), key=lambda entry: _weakness(entry[1])))
-
     def columns_test(self, names: Iterable[str], without: Iterable[str] = ()) -> ChiSquareTest:
         """What these columns add together, to the model that lacks the columns `without`."""
         return self._test(self._effects_of(set(names)), given=self._effects_of(set(without)))
@@ -78,8 +72,3 @@ class Importance:
             return wald_test(self.fit, covariance, absent, dropped)
         (larger, more), (smaller, fewer) = self._best(absent), self._best(dropped)
         return ChiSquareTest(max(2 * (larger - smaller), 0) if more > fewer else 0.0, more - fewer)
-
-
-def _weakness(test: ChiSquareTest) -> tuple[float, float]:
-    # The p-values of very strong predictors all round to 0.
-    return (2, 0) if math.isnan(test.p_value) else (test.p_value, -test.chi_square)

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from xl_logit.arrays import Floats, Ints
+from xl_logit.model.pushes import push_of
+from xl_logit.model.reason_groups import ReasonGroup
 from xl_logit.model.stored import StoredModel
 from xl_logit.terms.equation import Predictions
 
 REASONS = 3
+# A push that changes the odds by under a tenth is not worth saying, unless there is no other.
+_WORTH_SAYING = 0.1
 
 
 @dataclass(frozen=True)
 class Reasons:
-    """Line k holds each row's k-th reason: a place in `names`, and its push on the log-odds."""
+    """Line k holds each row's k-th reason: a place in `names`, and its push, 0 for no reason."""
 
     names: list[str]
     places: Ints
@@ -21,25 +25,21 @@ class Reasons:
 
 
 def reasons_for(model: StoredModel, scores: Predictions) -> Reasons:
+    """A model of version 1 has no groups: each predictor pushes alone, however little."""
     names, rows = list(model.equation.inputs), len(scores.log_odds)
-    pushes = np.array([_push(model, scores, name) for name in names]).reshape(len(names), rows)
-    pushes[:, ~scores.scored] = 0
+    groups = [ReasonGroup((n,)) for n in names] if model.groups is None else model.groups
+    pushes, named = np.zeros((len(groups), rows)), np.zeros((len(groups), rows), np.intp)
+    for line, group in enumerate(groups):
+        push = push_of(group.columns, model.equation, model.means, scores.values)
+        push[~scores.scored] = 0
+        member, agrees = group.speaker(push, scores.values)
+        pushes[line] = push * agrees
+        named[line] = np.take([names.index(name) for name in group.columns], member)
+    largest = np.abs(pushes).max(axis=0, initial=0)
+    if model.groups is not None:
+        pushes *= np.abs(pushes) >= np.minimum(_WORTH_SAYING, largest)
     direction = np.where(scores.log_odds >= model.average_log_odds, 1, -1)
     # Pushes in the row's own direction come first, largest first, and then those against it.
-    keys = np.abs(pushes) + (pushes * direction > 0) * np.abs(pushes).max(axis=0, initial=0)
-    places = np.argsort(-keys, axis=0, kind="stable")[:REASONS]
-    return Reasons(names, places, np.take_along_axis(pushes, places, axis=0))
-
-
-def _push(model: StoredModel, scores: Predictions, name: str) -> Floats:
-    """The row's log-odds, less what they would be if this predictor were at its average."""
-    equation, values = model.equation, scores.values
-    push = np.zeros(len(scores.log_odds))
-    for term, coefficient in zip(equation.terms, equation.coefficients, strict=True):
-        if coefficient and name in term.columns:
-            own = [part for part in term.parts if part.column == name]
-            others = [part for part in term.parts if part.column != name]
-            with np.errstate(invalid="ignore", over="ignore"):
-                gap = equation.encoding.product(own, values) - model.mean_of(own)
-                push += coefficient * gap * equation.encoding.product(others, values)
-    return push
+    keys = np.abs(pushes) + (pushes * direction > 0) * largest
+    lines = np.argsort(-keys, axis=0, kind="stable")[:REASONS]
+    return Reasons(names, np.take_along_axis(named, lines, 0), np.take_along_axis(pushes, lines, 0))

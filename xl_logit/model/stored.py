@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,13 +11,14 @@ import numpy as np
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError
 from xl_logit.model.findings import Findings
+from xl_logit.model.pushes import mean_of, part_means
+from xl_logit.model.reason_groups import ReasonGroup, reason_groups
 from xl_logit.terms.encoding import Encoding
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.parts import Part
 from xl_logit.terms.term import parse_term
 
 FORMAT = "xl_logit model"
-VERSION = 1
+VERSION = 2
 SHEET = "xl_logit model"
 # Well inside a cell's 32,767 characters.
 _CHUNK = 8_000
@@ -25,7 +26,10 @@ _CHUNK = 8_000
 
 @dataclass(frozen=True)
 class StoredModel:
-    """`means` holds each part's mean in the cases fitted. A row's reasons are measured from it."""
+    """`means` holds each part's mean in the cases fitted. A row's reasons are measured from it.
+
+    `groups` are those that give reasons. Version 1 has None.
+    """
 
     equation: Equation
     means: Mapping[str, float]
@@ -33,28 +37,24 @@ class StoredModel:
     outcome: Outcome
     weights: str | None = None
     trials: str | None = None
+    groups: Sequence[ReasonGroup] | None = None
 
     @classmethod
     def of(cls, findings: Findings) -> "StoredModel":
         dataset = findings.dataset
-        design, cases, table = findings.design, dataset.cases, dataset.table
-        parts = design.encoding.parts
-        values = (design.encoding.part_values(part, design.values) for part in parts)
-        means = (float(np.average(column, weights=cases.weights)) for column in values)
-        by_name = {part.name: mean for part, mean in zip(parts, means, strict=True)}
+        design, cases, table = findings.design, findings.population, dataset.table
+        means = part_means(design.encoding, design.values, cases.weights)
         counts = findings.options.weights, findings.options.trials
         weights, trials = (table.column(name).name if name else None for name in counts)
         numbers = (p for p in findings.predictors.values() if not p.levels)
         ranges = {predictor.name: (predictor.minimum, predictor.maximum) for predictor in numbers}
-        return cls(findings.equation, by_name, ranges, findings.outcome, weights, trials)
-
-    def mean_of(self, parts: Iterable[Part]) -> float:
-        return math.prod(self.means[part.name] for part in parts)
+        groups = reason_groups(findings, means)
+        return cls(findings.equation, means, ranges, findings.outcome, weights, trials, groups)
 
     @property
     def average_log_odds(self) -> float:
         """Of the case that is average in every part."""
-        means = [self.mean_of(term.parts) for term in self.equation.terms]
+        means = [mean_of(term.parts, self.means) for term in self.equation.terms]
         return float(self.equation.coefficients @ means)
 
     def to_cells(self) -> list[str]:
@@ -71,6 +71,7 @@ class StoredModel:
             "coefficients": dict(zip(names, self.equation.coefficients.tolist(), strict=True)),
             "means": self.means,
             "ranges": self.ranges,
+            "reasons": None if self.groups is None else [g.stored() for g in self.groups],
         }
         text = json.dumps(content, separators=(",", ":"))
         # Spreadsheets read _x0041_ as an escape, and some close up runs of spaces.
@@ -83,7 +84,7 @@ class StoredModel:
         try:
             content = json.loads("".join(pieces))
             if content["version"] <= VERSION:
-                return cls._from_version_1(content)
+                return cls._from_content(content)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise DataError(
                 f"The model on the report's hidden sheet '{SHEET}' has been changed or damaged. "
@@ -95,7 +96,7 @@ class StoredModel:
         )
 
     @classmethod
-    def _from_version_1(cls, content: dict[str, Any]) -> "StoredModel":
+    def _from_content(cls, content: dict[str, Any]) -> "StoredModel":
         terms = [parse_term(name) for name in content["coefficients"]]
         equation = Equation(Encoding(terms), np.array([*content["coefficients"].values()], float))
         column, event, non_event = (str(content[key]) for key in ("outcome", "event", "non_event"))
@@ -103,9 +104,10 @@ class StoredModel:
         ranges = {
             name: (float(low), float(high)) for name, (low, high) in content["ranges"].items()
         }
-        model = cls(
-            equation, content["means"], ranges, outcome, content["weights"], content["trials"]
-        )
+        reasons = content.get("reasons")
+        groups = reasons and [ReasonGroup.from_stored(group, equation) for group in reasons]
+        counts = content["weights"], content["trials"]
+        model = cls(equation, content["means"], ranges, outcome, *counts, groups)
         if not terms or not math.isfinite(model.average_log_odds):
             raise ValueError("a coefficient or a mean is not a number")
         return model

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from xl_logit.explain import quality
+from xl_logit.explain.figures import percent
 from xl_logit.stats.confusion import confusion_at
 from xl_logit.stats.gains import gains
 from xl_logit.stats.ranking import Ranking
@@ -89,9 +90,12 @@ def _on_costs(ranking: Ranking, decision: Decision) -> Formula:
 
 
 def on_accuracy(accuracy: Formula, baseline: Formula) -> Formula:
-    gain = accuracy.value - baseline.value
-    otherwise = either(f"{accuracy.text}<{baseline.text}", gain < 0, "below", "equal to")
-    relation = either(f"{accuracy.text}>{baseline.text}", gain > 0, "above", otherwise)
+    apart = either(
+        f"{accuracy.text}>{baseline.text}", accuracy.value > baseline.value, "above", "below"
+    )
+    alike = f"ROUND({accuracy.text},3)=ROUND({baseline.text},3)"
+    look_alike = percent(accuracy.value) == percent(baseline.value)
+    relation = either(alike, look_alike, quality.NO_BETTER, apart)
     return live(quality.ACCURACY, accuracy=accuracy, relation=relation, baseline=baseline, of="of")
 
 

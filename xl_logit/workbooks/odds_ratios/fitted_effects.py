@@ -26,7 +26,7 @@ _Row = TypeVar("_Row", OddsRatio, MarginalEffect)
 
 
 def strongest_first(findings: Findings, rows: list[_Row]) -> list[_Row]:
-    places = {name: place for place, name in enumerate(findings.predictor_tests)}
+    places = {name: place for place, name in enumerate(findings.strongest_first)}
     return sorted(rows, key=lambda row: places[row.predictor.name])
 
 

@@ -51,6 +51,6 @@ def most_telling(findings: Findings) -> str:
     """What the sweep opens on: the strongest number, and one that interacts if any does."""
     encoding = findings.equation.encoding
     return min(
-        findings.predictor_tests,
+        findings.strongest_first,
         key=lambda name: (findings.predictors[name].discrete, not encoding.partners(name)),
     )

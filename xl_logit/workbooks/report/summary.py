@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
-from xl_logit.explain.drivers import Driver, explain_no_driver, overlap_notes, strongest_drivers
+from xl_logit.explain.drivers import explain_driver, explain_no_driver, strongest_drivers
 from xl_logit.explain.notes import data_notes, overview
+from xl_logit.explain.overlap import overlap_notes
 from xl_logit.explain.quality import explain_validation
+from xl_logit.model.drivers import Driver
 from xl_logit.model.findings import Findings
 from xl_logit.workbooks.evaluation.advice import EvaluationCells, threshold_text
 from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
@@ -121,18 +122,18 @@ def _write_drivers(page: Page, model: Findings, shown: list[Driver]) -> None:
     if not shown:
         page.text(explain_no_driver(model))
         return
-    strengths = list(accumulate((model.predictor_tests[d.name].chi_square for d in shown), min))
-    dots = ["●" * math.ceil(MOST_DOTS * (strength / max(strengths))) for strength in strengths]
+    dots = ["●" * max(math.ceil(MOST_DOTS * d.strength / shown[0].strength), 1) for d in shown]
+    sentences = [explain_driver(model, driver) for driver in shown]
     for place in range(len(shown)):
         page.sheet.make_room(page.row + place, 22)
     columns = [
         SheetColumn("", list(map(_name_of, shown)), styles.STRONG),
         SheetColumn("", dots, styles.PLAIN.but(colour=styles.BLUE, size=10, shrink=True)),
-        SheetColumn("", [driver.sentence for driver in shown], styles.TEXT, span=page.columns - 2),
+        SheetColumn("", sentences, styles.TEXT, span=page.columns - 2),
     ]
     page.table(columns, header=False)
     page.note(
-        "More dots, stronger evidence. These are associations, not causes. "
+        "More dots, more weight in the model. These are associations, not causes. "
         "The sheet Odds ratios has them all."
     )
 

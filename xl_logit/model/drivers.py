@@ -1,0 +1,86 @@
+"""What drives the outcome: each group of overlapping predictors, strongest first."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from xl_logit.model.bands import Bands
+from xl_logit.model.overlap import Group
+from xl_logit.stats.distributions import ChiSquareTest
+
+# Among many predictors some pass their test by luck. They are also weaker than this.
+_SLIGHT = 0.02
+# A driver counts for at most this many times what its plain rates show.
+_BEYOND_THE_RATES = 1.5
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A predictor, with the `partners` that overlap it and are judged with it.
+
+    `strength` is its share of all the drivers' strength. It is `clear` if it stands out from
+    chance, and `reversed` if the model's effect runs against the plain rates in `bands`.
+    """
+
+    name: str
+    partners: tuple[str, ...]
+    strength: float
+    clear: bool
+    reversed: bool
+    bands: Bands
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.partners
+
+    @property
+    def leads(self) -> bool:
+        """Whether it may be given as a headline, or as a reason."""
+        return self.clear and not self.reversed
+
+    @property
+    def direction(self) -> int:
+        return self.bands.direction
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The tests of the whole model, and of each group by its `names`."""
+
+    model: ChiSquareTest
+    groups: Mapping[tuple[str, ...], ChiSquareTest]
+    confidence: float
+
+    @property
+    def model_is_clear(self) -> bool:
+        return self.model.p_value < 1 - self.confidence
+
+    def supports(self, group: Group, strength: float) -> bool:
+        p_value, bar = self.groups[group.names].p_value, 1 - self.confidence
+        if p_value < bar / len(self.groups):
+            return True
+        return p_value < bar and self.model_is_clear and strength >= _SLIGHT
+
+
+def rank_drivers(
+    groups: Sequence[Group],
+    bands: Callable[[str], Bands],
+    evidence: Evidence | None = None,
+) -> list[Driver]:
+    """Those that lead come first. Without evidence, as after shrinkage, strength alone decides."""
+    rates = [bands(group.names[0]) for group in groups]
+    gains = [_gain(group, own, evidence) for group, own in zip(groups, rates, strict=True)]
+    drivers = []
+    for group, own, gain in zip(groups, rates, gains, strict=True):
+        name, *partners = group.names
+        strength = gain / (sum(gains) or 1)
+        clear = evidence.supports(group, strength) if evidence else strength >= _SLIGHT / 2
+        against = group.reversed or group.slope * own.direction < 0
+        drivers.append(Driver(name, tuple(partners), strength, clear, against, own))
+    return sorted(drivers, key=lambda driver: (not driver.leads, -driver.strength))
+
+
+def _gain(group: Group, bands: Bands, evidence: Evidence | None) -> float:
+    """In deviance. Each term gains about 1 by luck, which would favour a long list of levels."""
+    gain = group.loss * float(bands.cases.sum())
+    terms = evidence.groups[group.names].degrees_of_freedom if evidence else 0
+    return max(min(gain - terms, _BEYOND_THE_RATES * bands.chi_square), gain / 100)
