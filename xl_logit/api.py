@@ -11,6 +11,7 @@ from xl_logit.arrays import Floats
 from xl_logit.data.dataset import prepare
 from xl_logit.data.selection import outcome_name
 from xl_logit.explain.notes import notes, term_note
+from xl_logit.explain.reading import wild_refusal
 from xl_logit.explain.separation import separation_refusal
 from xl_logit.explain.summary import summary
 from xl_logit.keywords import with_keywords
@@ -79,7 +80,7 @@ class Model(Findings):
         return Text(summary(self, Stakes(**stakes), width))
 
     def _table(self, new: Source) -> Table:
-        reading = replace(self.options, sheet=None)
+        reading = replace(self.options, sheet=None, decimal=None)
         return read_table(new, self.equation.inputs, reading, keep_doubtful=True)
 
     def _by_term(self, values: Floats, name: str) -> "pd.Series[float]":
@@ -87,7 +88,7 @@ class Model(Findings):
 
     @cached_property
     def _term_index(self) -> "pd.Index[str]":
-        names = [self.equation.terms[place].name for place in self.inference.estimated]
+        names = [self.design.terms[place].name for place in self.inference.estimated]
         return pd.Index(names, dtype="object")
 
 
@@ -104,4 +105,7 @@ def fit_with(source: Source, options: Options) -> Model:
     model = Model(prepare(table, options), options)
     if options.method == "ml" and model.fit.separation:
         raise separation_refusal(model)
+    for wild in () if options.names_predictors else model.wild_values:
+        if wild.bends_model:
+            raise wild_refusal(wild)
     return model

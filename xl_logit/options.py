@@ -59,6 +59,10 @@ class Reading(_Checked):
     decimal: Annotated[DecimalMark | None, Option("The decimal mark, if 1,234 reads two ways.")] = (
         None
     )
+    encoding: Annotated[
+        str | None,
+        Option("A text file's, such as cp1251. Default: UTF-8, UTF-16 or Western.", "NAME", ""),
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,8 @@ class Options(Reading):
     """What the user asks of a model. A list of columns may be text with commas."""
 
     outcome: Annotated[
-        str | None, Option("The column to predict. It must have two values.", "COL", "known_y")
+        str | None,
+        Option("The column to predict. It has two values, or an event.", "COL", "known_y"),
     ] = None
     predictors: Annotated[
         Names | None, Option("Default: all but IDs, dates and free text.", "A,B")
@@ -106,6 +111,10 @@ class Options(Reading):
         Literal["auto", "drop", "keep"],
         Option("Rows with blanks. Default: auto, which drops a few and keeps many."),
     ] = "auto"
+    missing_codes: Annotated[
+        Names | Sequence[float] | float | None,
+        Option("Numbers that mean unknown, or none. Default: far-off ones like -999.", "A,B"),
+    ] = None
     holdout: Annotated[
         str | None, Option("Rows to test on and not fit. Also >=, >, <= and <.", "COL=VALUE")
     ] = None

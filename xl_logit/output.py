@@ -11,6 +11,14 @@ from typing import BinaryIO
 from xl_logit.errors import OptionError
 
 
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """With ~ as the home folder. A name that merely starts with ~ stays as it is."""
+    try:
+        return Path(name).expanduser()
+    except (RuntimeError, ValueError):
+        return Path(name)
+
+
 def free_name(wanted: Path) -> Path:
     """`wanted`, or the first of `name (2)`, `name (3)`... that does not exist."""
     numbered = (wanted.with_stem(f"{wanted.stem} ({number})") for number in count(2))

@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 
 from xl_logit.errors import DataError
-from xl_logit.explain.scoring import added_columns, free_header
+from xl_logit.explain.scoring import added_columns, copied_cells, free_header
 from xl_logit.keywords import with_keywords
 from xl_logit.model.scoring import Scoring
 from xl_logit.options import Reading, check_threshold
+from xl_logit.output import user_path
 from xl_logit.reading.sources import Source, read_table
 from xl_logit.workbooks.report.saved import read_report
 
@@ -27,10 +28,10 @@ def score(
 
     The threshold is the report's own unless one is given.
     """
-    scoring = read_and_score(Path(report).expanduser(), new, threshold, Reading(**reading))
+    scoring = read_and_score(user_path(report), new, threshold, Reading(**reading))
     table = scoring.table
     if not isinstance(new, pd.DataFrame):
-        cells = {place: table.cell_values(column) for place, column in enumerate(table.columns)}
+        cells = {place: copied_cells(scoring, column) for place, column in enumerate(table.columns)}
         new = pd.DataFrame(cells).set_axis(table.names, axis="columns")
     added = {free_header(name, table.names): v for name, v in added_columns(scoring).items()}
     return new.assign(**added)

@@ -28,6 +28,7 @@ ADDED = [
     "Reason 2",
     "Reason 3",
     "Not scored because",
+    "Caution",
 ]
 # As version 1 of the format stored it. Every later release must score from this.
 VERSION_1 = [

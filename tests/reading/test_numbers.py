@@ -62,7 +62,7 @@ def test_any_amounts_survive_any_countrys_separators(cents, separators):
 
 
 @pytest.mark.parametrize(
-    "cell", [None, "", " ", "\u00a0", "NA", "n/a", "#N/A", "null", math.nan, pd.NA]
+    "cell", [None, "", " ", "\u00a0", "NA", "n/a", "#N/A", "null", "?", ".", "-", math.nan, pd.NA]
 )
 def test_markers_among_numbers_are_missing(cell):
     column = Column("amount", [1.5, cell, "2"])
@@ -71,7 +71,7 @@ def test_markers_among_numbers_are_missing(cell):
 
 
 @pytest.mark.parametrize(
-    "cell", ["abc", "#DIV/0!", "#SPILL!", "-", "1.2.3", "(5", math.inf, True, dt.date(2024, 1, 1)]
+    "cell", ["abc", "#DIV/0!", "#SPILL!", "1.2.3", "(5", math.inf, True, dt.date(2024, 1, 1)]
 )
 def test_anything_else_among_many_numbers_is_an_error_that_names_the_cell(cell):
     assert "in row 21, which is not a number" in refusal(*range(20), cell)

@@ -12,7 +12,13 @@ from xl_logit.data.design import read_category
 from xl_logit.data.holdout import HoldoutRule
 from xl_logit.data.outcome import Outcome
 from xl_logit.data.screening import LeftOut, is_ticks
-from xl_logit.data.selection import Selection, named_columns, outcome_name, select_predictors
+from xl_logit.data.selection import (
+    Selection,
+    named_columns,
+    outcome_name,
+    select_predictors,
+    way_round,
+)
 from xl_logit.data.weight_kind import check_counts
 from xl_logit.errors import DataError, OptionError
 from xl_logit.options import Options
@@ -22,8 +28,6 @@ from xl_logit.reading.table import Table
 from xl_logit.terms.encoding import Encoding
 from xl_logit.terms.inputs import Input
 from xl_logit.wording import counted, listing, quote
-
-_STRAY_REMEDY = "Correct or clear it, or treat the column as labels {categorical}."
 
 
 @dataclass(frozen=True)
@@ -61,8 +65,8 @@ def prepare(table: Table, options: Options) -> Dataset:
         table, options, roles | {"the clusters": cluster}, holdout, known, outcome
     )
     for column in selection.columns:
-        if column.name not in selection.categorical:
-            column.numbers(_STRAY_REMEDY)
+        if column.name not in selection.categorical and len(column.readable_numbers[1]):
+            column.numbers(f"Correct or clear it, or {way_round(column)}")
     gaps = {column.name: column.blanks for column in selection.columns if not is_ticks(column)}
     cases, dropped = drop_incomplete(known, {**blanks, **blanks_to_drop(gaps, known, options)})
     held_out = None

@@ -9,18 +9,24 @@ from xl_logit.arrays import Floats
 # More values than this under a header such as CustomerID are IDs, however often each repeats.
 MANY_IDS = 30
 
-_ID_HEADER = re.compile(
-    r"id .*|index|invoice|account|phone|mobile|telephone|ssn"
-    r"|(?!(?:total|average|avg|mean|max|min) )(?:.* )?"
-    r"(?:id|key|uuid|guid|ref|#|no|nr|num|number|code|reference|row"
-    r"|(?:cust|customer|client|user|account|acct|member|order|row|loan)id)"
+_THINGS = (
+    "cust|customer|client|user|account|acct|acc|member|order|row|loan|policy|invoice|inv|emp"
+    "|employee|patient|case|claim|ticket|contract|card|serial|kunden?|konto|vertrag"
 )
+_ID_HEADER = re.compile(
+    r"id .*|index|phone|mobile|telephone|ssn"
+    r"|(?!(?:total|average|avg|mean|max|min) )(?:.* )?"
+    r"(?:id|key|uuid|guid|ref|#|no|nr|num|number|code|reference|row|\w*nummer|numero"
+    rf"|(?:{_THINGS})(?:id|no|nr|nbr|num|number|key|ref))"
+)
+_THING_HEADER = re.compile(_THINGS)
 _CODE_HEADER = re.compile(
     r"(?:.* )?(?:id|code|cd|zip|zipcode|postcode|postal|region|type|branch|store|category|cat"
     r"|segment|state|status|race|ethnicity|religion|marital|marriage|gender|sex|occupation|job"
     r"|country|city|district|site|centre|center|clinic|hospital|department|dept|channel|product"
     r"|brand|colour|color|group|arm|treatment|diagnosis|reason|purpose|method|source|industry)"
 )
+<<<<<<< HEAD
 # Counts, amounts and steps on a scale. A plural, such as "visits", is a count too.
 _QUANTITY_HEADER = re.compile(
     r"\b(?:n|no|nr|num|number|count|total|size|amount|age|rate|rating|score|level|grade|rank|scale"
@@ -29,6 +35,12 @@ _QUANTITY_HEADER = re.compile(
 )
 _MOST_SMALL_CODES = 9
 _DATE_HEADER = re.compile(r"date .*|(?!.* to )(?:.* )?(?:date|dob|datum|joined|created|timestamp)")
+=======
+_DATE_HEADER = re.compile(
+    r"date .*|(?!.* (?:to|at|on|by|per|since|before|after) )"
+    r"(?:.* )?(?:date|dob|datum|joined|created|timestamp)"
+)
+>>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 _FIRST_DAY, _LAST_DAY = 5_000, 75_000  # Excel's numbers for 1913 and 2105.
 _GLANCE = 200
 
@@ -52,10 +64,23 @@ def are_ids(name: str, numbers: Floats, *, sequence_counts: bool) -> bool:
     if len(set(glance.tolist())) < len(glance) / 2:
         return False
     present, named = numbers[~np.isnan(numbers)], named_like_an_id(name)
-    in_sequence = len(present) <= np.ptp(present) + 1 <= 1.25 * len(present)
+    in_sequence = 0 < len(present) <= np.ptp(present) + 1 <= 1.25 * len(present)
+    named = named or _laid_out_as_ids(name, present)
     if not (named or (in_sequence and sequence_counts)) or not _whole(present):
         return False
     return len(np.unique(present)) >= (0.9 if named else 1) * len(present) > 2
+
+
+def _laid_out_as_ids(name: str, numbers: Floats) -> bool:
+    """Amounts differ in length and are often round. A header like Policy could be either."""
+    low, high = numbers.min(initial=np.inf), numbers.max(initial=0)
+    if low < 1000 or len(numbers) < MANY_IDS or np.mean(numbers % 10 == 0) > 0.3:
+        return False
+    digits = len(f"{high:.0f}")
+    same_length = np.mean(numbers >= 10.0 ** (digits - 1)) > 0.8
+    if _THING_HEADER.fullmatch(in_words(name)):
+        return bool((same_length and digits >= 6) or high < 1.3 * low)
+    return bool(low >= 10.0 ** (digits - 1) and digits >= 8)
 
 
 def are_dates(name: str, numbers: Floats) -> bool:

@@ -16,7 +16,7 @@ from xl_logit.errors import LimitError
 from xl_logit.limits import MAX_LEVELS, MAX_TERMS
 from xl_logit.options import Options
 from xl_logit.reading.cells import YES, key_of, label_of
-from xl_logit.reading.column import UNREADABLE, Column, Kind
+from xl_logit.reading.column import UNCALCULATED, UNREADABLE, Column, Kind
 from xl_logit.reading.table import Table
 from xl_logit.terms.formula import split_formula
 from xl_logit.terms.parts import unquoted
@@ -34,6 +34,7 @@ class Unusable(Enum):
     DATES = "holds dates"
     TIMES = "holds times"
     EMPTY = "is empty"
+    UNCALCULATED = UNCALCULATED
     STRAY = "has no header and is mostly empty"
     FREE_TEXT = "is free text"
     TOO_VARIED = "has too many different values ({:,})"
@@ -74,7 +75,7 @@ class Screen:
         reasons = {column.name: self._wrong_kind(column) for column in columns}
         if self._is_table_of_counts and all(reasons.values()):
             # With nothing else to go on, the names of the groups are what is to be compared.
-            groups = [c for c in columns if c.kind is Kind.CATEGORY and reasons[c.name] == _AN_ID]
+            groups = [c for c in columns if c.kind is Kind.CATEGORY and _is_id(reasons[c.name])]
             if len(groups) == 1:
                 reasons[groups[0].name] = None
         usable = [column for column in columns if not reasons[column.name]]
@@ -92,7 +93,7 @@ class Screen:
         if column.name in self.categorical:
             return None
         if column.kind is Kind.EMPTY:
-            return LeftOut(Unusable.EMPTY)
+            return LeftOut(Unusable(column.why_empty))
         if column.kind is Kind.DATE:
             return LeftOut(
                 Unusable.TIMES if _TIME_SPAN.match(_first_label(column)) else Unusable.DATES
@@ -113,9 +114,9 @@ class Screen:
         # With weights, a level may well have just one or two rows.
         varied = levels > max(filled * (0.5 if self.cases.weights is None else 0.9), 2)
         if wordy and (varied or levels > _MANY_PHRASES):
-            return LeftOut(Unusable.FREE_TEXT)
+            return LeftOut(Unusable.FREE_TEXT, levels)
         if (varied and levels > 0.9 * filled) or (levels > MANY_IDS and named_id(column.name)):
-            return _AN_ID
+            return LeftOut(Unusable.AN_ID, levels)
         return LeftOut(Unusable.TOO_VARIED, levels) if varied or levels > MAX_LEVELS else None
 
     def _wrong_numbers(self, column: Column) -> LeftOut | None:
@@ -123,13 +124,19 @@ class Screen:
         if len(stray):
             # Invoice numbers such as 536365 and C536379 are IDs, and not typing errors.
             distinct = len(column.distinct[1]) > 0.9 * len(column)
-            return _AN_ID if distinct and named_like_an_id(name) else None
+            whole = len(stray) < len(column) / 2 and not (numbers % 1 > 0).any()
+            is_id = named_like_an_id(name) or (
+                whole and are_ids(name, numbers, sequence_counts=False)
+            )
+            return LeftOut(Unusable.AN_ID, MAX_LEVELS + 1) if distinct and is_id else None
         if self.options.trials and self._restates_counts(column, self.options.trials):
             return LeftOut(Unusable.RESTATEMENT)
         if are_dates(name, numbers):
             return LeftOut(Unusable.DATES)
         # Ages 1, 2, 3... in a table of counts run in sequence too. A saved index has no header.
         unnamed = name in self.table.unnamed or name.startswith("Unnamed: ")
+        if unnamed and column is self.table.columns[0] and len(column.distinct[1]) == len(column):
+            return None if (numbers % 1 > 0).any() else _AN_ID
         sequence_counts = unnamed or not self._is_table_of_counts
         return _AN_ID if are_ids(name, numbers, sequence_counts=sequence_counts) else None
 
@@ -157,6 +164,10 @@ class Screen:
         )
 
 
+def _is_id(reason: LeftOut | None) -> bool:
+    return reason is not None and reason.kind is Unusable.AN_ID and reason.figure <= MAX_LEVELS
+
+
 def is_ticks(column: Column) -> bool:
     """One mark, such as x or yes, in some rows: the blanks are the other answer."""
     if np.count_nonzero(column.blanks) < 0.1 * len(column):
@@ -170,9 +181,7 @@ def _first_label(column: Column) -> str:
 
 def _is_constant(column: Column) -> bool:
     if column.stored_as_numbers:
-        numbers = column.cells
-        ends_differ = abs(float(numbers[0]) - float(numbers[-1])) > 0
-        return not ends_differ and bool(np.nanmin(numbers) == np.nanmax(numbers))
+        return column.extremes[0] == column.extremes[1]
     if len(column.distinct[1]) > MAX_LEVELS:
         return False
     labels = column.readable_labels

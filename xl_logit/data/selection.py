@@ -3,19 +3,30 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from xl_logit.data.cases import Cases
 from xl_logit.data.holdout import HoldoutRule
+from xl_logit.data.missing_codes import BlankMarks
 from xl_logit.data.outcome import Outcome
 from xl_logit.data.screening import LeftOut, Screen, Unusable, is_ticks
 from xl_logit.errors import DataError, OptionError
+from xl_logit.limits import MAX_LEVELS
 from xl_logit.options import Names, Options
-from xl_logit.reading.column import Column, Kind
+from xl_logit.reading.column import UNREADABLE, Column, Kind
 from xl_logit.reading.table import Table
 from xl_logit.terms.formula import ModelFormula, parse_formula, split_formula
 from xl_logit.terms.parts import Plain, unquoted
 from xl_logit.terms.term import Term
 from xl_logit.wording import listing, quote
+
+_NAMEABLE = (
+    Unusable.AN_ID,
+    Unusable.FREE_TEXT,
+    Unusable.TOO_VARIED,
+    Unusable.MOSTLY_BLANK,
+    Unusable.STRAY,
+)
 
 
 @dataclass(frozen=True)
@@ -98,9 +109,15 @@ def select_predictors(
     taken = {column.name: role for role, column in roles.items() if column is not None}
     left_out: dict[str, LeftOut] = {}
 
+    marks = BlankMarks(table, options)
+
+    @cache
+    def predictor(name: str, is_category: bool) -> Column:
+        return marks.applied_to(table.column(name), is_category=is_category)
+
     def others() -> list[str]:
         spare = excluded | set(taken) | ({holdout.column.name} if holdout else set())
-        free = [table.column(name) for name in table.names if name not in spare]
+        free = [predictor(name, name in categorical) for name in table.names if name not in spare]
         if (ids := roles.get("the clusters")) and not options.cluster and ids.name not in excluded:
             left_out[ids.name] = LeftOut(Unusable.AN_ID)
         screen = Screen(table, options, outcome, cases, categorical)
@@ -116,7 +133,7 @@ def select_predictors(
     used = dict.fromkeys(name for effect in effects for name in effect.columns)
     if not effects and not options.formula:
         raise _no_predictors(left_out)
-    columns = [table.column(name) for name in used]
+    columns = [predictor(name, name in categorical | formula.categorical) for name in used]
     categorical |= formula.categorical | {
         c.name for c in columns if c.kind is Kind.CATEGORY or is_ticks(c)
     }
@@ -133,9 +150,17 @@ def _no_predictors(left_out: Mapping[str, LeftOut]) -> DataError:
             "There is no column to predict from. The data needs at least one besides the outcome."
         )
     reasons = listing((f"{quote(name)} {why.text}" for name, why in left_out.items()), most=5)
-    return DataError(
-        f"No column can be a predictor: {reasons}.", "To use one anyway, name it {predictors}."
-    )
+    nameable = (why.kind in _NAMEABLE and why.figure <= MAX_LEVELS for why in left_out.values())
+    remedy = "To use one anyway, name it {predictors}." if any(nameable) else "Add another column."
+    return DataError(f"No column can be a predictor: {reasons}.", remedy)
+
+
+def way_round(column: Column) -> str:
+    """The end of a remedy, for a column that cannot be used as numbers."""
+    few = len(column.distinct[1]) <= MAX_LEVELS
+    if few and column.readable_labels.codes.min() != UNREADABLE:
+        return "treat the column as labels {categorical}."
+    return "leave the column out {exclude}."
 
 
 def _check_usable(
@@ -145,12 +170,11 @@ def _check_usable(
     if taken.get(column.name) == "the outcome":
         raise OptionError(f"{name} is the outcome, so it cannot also be a predictor.")
     if column.kind is Kind.EMPTY:
-        raise DataError(f"Column {name} is empty. Leave it out.")
+        raise DataError(f"Column {name} {column.why_empty}.", "Leave it out {exclude}.")
     if column.kind is Kind.DATE and not is_category:
         raise DataError(
             f"Column {name} holds dates.",
-            "Turn them into a number, such as days since then, or treat them as labels "
-            "{categorical}.",
+            "Turn them into a number, such as days since then, or " + way_round(column),
         )
     parts = (part for effect in effects for part in effect.parts if part.column == column.name)
     if is_category and (

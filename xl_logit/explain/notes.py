@@ -6,13 +6,17 @@ from xl_logit.data.dataset import Dataset
 from xl_logit.data.lookalikes import look_like_codes
 from xl_logit.explain.figures import percent, value_text
 from xl_logit.explain.note import Note
+<<<<<<< HEAD
 from xl_logit.explain.overlap import overlap_notes
+=======
+from xl_logit.explain.reading import reading_notes, wild_finding
+>>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 from xl_logit.explain.sampling import population_text, sampling_notes, unseen_notes
 from xl_logit.explain.separation import separation_note
 from xl_logit.explain.slots import fill
 from xl_logit.model.estimates import Role, TermEstimate
 from xl_logit.model.findings import Findings
-from xl_logit.reading.cells import BLANK_LEVEL, is_word, key_of
+from xl_logit.reading.cells import BLANK_LEVEL, key_of
 from xl_logit.wording import counted, listing, quote
 
 LARGE_LOSS = 0.1
@@ -38,6 +42,8 @@ def notes(findings: Findings) -> list[Note]:
 def data_notes(findings: Findings) -> Iterator[Note]:
     """The notes that take no further computing."""
     dataset = findings.dataset
+    for wild in findings.wild_values:
+        yield Note(wild_finding(wild), "Correct or clear it if it is wrong.", wild.bends_model)
     if dataset.dropped.rows:
         yield _dropped(dataset)
     if findings.fit.separation:
@@ -48,6 +54,7 @@ def data_notes(findings: Findings) -> Iterator[Note]:
     yield from sampling_notes(findings)
     yield from _unused_weights(findings)
     yield from map(Note, dataset.table.notes)
+    yield from reading_notes(dataset)
     if dataset.left_out:
         reasons = listing((f"{name} {why.text}" for name, why in dataset.left_out.items()), most=50)
         yield Note(f"Left out: {reasons}.")
@@ -161,12 +168,6 @@ def _columns(findings: Findings) -> Iterator[Note]:
             kept_blanks.append(f"{name} as its median, {value_text(column.fill)}, with a flag")
         elif BLANK_LEVEL in column.levels:
             kept_blanks.append(f"{name} as the level {BLANK_LEVEL}")
-        words = [level for level in column.levels if is_word(level) and level != BLANK_LEVEL]
-        if 0 < len(words) < len(column.levels) / 3:
-            yield Note(
-                f"{name} is treated as a category, as it holds {listing(map(quote, words))} "
-                "among its numbers."
-            )
         if len(column.levels) == 1:
             yield Note(f"{name} has only one value in the rows used, so it adds nothing.")
         keys = set(map(key_of, column.levels))

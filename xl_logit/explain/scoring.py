@@ -1,34 +1,37 @@
 """Scored rows as labelled columns, and sentences on the run as a whole."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
 from xl_logit.arrays import Array
 from xl_logit.errors import LogitError
-from xl_logit.explain.figures import percent, value_text
+from xl_logit.explain.figures import percent
 from xl_logit.explain.quality import performance_sentences
 from xl_logit.explain.reasons import reason_columns
 from xl_logit.model.scoring import Scoring
 from xl_logit.reading.cells import key_of
+from xl_logit.reading.column import Column
+from xl_logit.reading.copying import cell_values
 from xl_logit.wording import counted
 
 PROBABILITY = "Probability"
+CAUTION = "Caution"
 
 
 def added_columns(scoring: Scoring) -> dict[str, Array]:
     """What scoring adds to each row. Text columns hold None where there is nothing to say."""
     outcome, scores = scoring.model.outcome, scoring.scores
     labels = np.array([outcome.non_event, outcome.event, None], object)
-    problems = np.full(len(scoring.table), None)
-    problems[list(scores.problems)] = list(scores.problems.values())
     return {
         PROBABILITY: scores.probability,
         "Decision": labels[np.where(scores.scored, scoring.flagged, 2)],
         "Rank": scoring.ranks,
         "Decile": scoring.deciles,
         **reason_columns(scoring),
-        "Not scored because": problems,
+        "Not scored because": _by_row(scores.problems, len(scoring.table)),
+        CAUTION: _by_row(scores.cautions, len(scoring.table)),
     }
 
 
@@ -53,14 +56,30 @@ def scoring_sentences(scoring: Scoring) -> list[str]:
     sentences += [f"Not scored, {counted(count, 'row')}: {why}." for why, count in reasons]
     if rest := len(problems) - sum(count for _, count in reasons):
         sentences.append(f"Not scored for other reasons: {counted(rest, 'row')}.")
-    for name, count in scoring.far_outside.items():
-        low, high = map(value_text, scoring.model.ranges[name])
+    cautions = Counter(each for row in scoring.scores.cautions.values() for each in row.split("; "))
+    sentences += [f"In {counted(count, 'row')}, {why}." for why, count in cautions.most_common(5)]
+    if cautions:
         sentences.append(
-            f"In {counted(count, 'row')}, {name} is far outside the range fitted ({low} to "
-            f"{high}). Check its units: such scores are guesses."
+            f"Check the units and spelling of the rows with a {CAUTION}: such scores are guesses."
         )
     if isinstance(scoring.check, LogitError):
         sentences.append(f"The scores could not be checked against the outcome. {scoring.check}")
     elif scoring.check:
         sentences += performance_sentences(scoring.check, scoring.threshold)
     return sentences
+
+
+def copied_cells(scoring: Scoring, column: Column) -> list[Any]:
+    """A column as it came: its numbers as the model read them, its levels as they were typed."""
+    for name, wanted in scoring.model.equation.inputs.items():
+        if column is scoring.table.column(name):
+            if wanted.levels:
+                return cell_values(column.as_labels)
+            return cell_values(column, scoring.scores.values[name])
+    return cell_values(column)
+
+
+def _by_row(remarks: dict[int, str], rows: int) -> Array:
+    texts = np.full(rows, None)
+    texts[list(remarks)] = list(remarks.values())
+    return texts

@@ -1,6 +1,7 @@
 """Everything that can be known of one fit. Each result is worked out when first asked for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -15,7 +16,12 @@ from xl_logit.data.siblings import Siblings
 from xl_logit.errors import DataError
 from xl_logit.model.bands import Bands, bands_of
 from xl_logit.model.building import Recipe, build_model
+<<<<<<< HEAD
 from xl_logit.model.caveats import overlapping, overlaps, reverses, stand_ins
+=======
+from xl_logit.model.caveats import overlapping, reverses
+from xl_logit.model.combinations import unseen_combinations
+>>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 from xl_logit.model.cross_validation import OutOfFold, cross_validate
 from xl_logit.model.dominance import VERY_HIGH_AUC, Dominance, find_dominance
 from xl_logit.model.drivers import Driver, Evidence, rank_drivers
@@ -27,14 +33,16 @@ from xl_logit.model.overlap import Overlap
 from xl_logit.model.performance import Performance, judge
 from xl_logit.model.predictors import Predictor, describe_predictor
 from xl_logit.model.separation_causes import Cause, separation_causes
+from xl_logit.model.wild_values import Wild, wild_values
 from xl_logit.options import Options, WeightKind
+from xl_logit.reading.notation import Notation
 from xl_logit.stats.calibration import tjur_r_squared
 from xl_logit.stats.diagnostics import Influence, influence
 from xl_logit.stats.distributions import ChiSquareTest
 from xl_logit.stats.goodness import Goodness, saturated_log_likelihood
 from xl_logit.stats.threads import one_blas_thread
 from xl_logit.terms.encoding import Case
-from xl_logit.terms.equation import Predictions
+from xl_logit.terms.equation import Equation, Predictions
 
 Found = TypeVar("Found")
 
@@ -48,13 +56,25 @@ class Findings:
         self.dataset, self.options = dataset, options
         recipe = Recipe(dataset.selection, options.method == "firth", options.population_rate)
         self.built, self.siblings = build_model(recipe, dataset.cases), Siblings(dataset, options)
-        self.design, self.fit, self.equation = (
-            self.built.design,
-            self.built.fit,
-            self.built.equation,
-        )
+        self.design, self.fit = self.built.design, self.built.fit
         self.inference = Inference(self.built, options.intervals, options.confidence)
         self._bands: dict[str, Bands] = {}
+
+    @cached_property
+    def equation(self) -> Equation:
+        """The fit's, with all that it needs to read a new row and to know when not to score it."""
+        fitted, selection = self.built.equation, self.dataset.selection
+        used = [column for column in selection.columns if column.name in fitted.inputs]
+        encoding = replace(
+            fitted.encoding,
+            notations={c.name: Notation.of(c) for c in used if not fitted.inputs[c.name].levels},
+            blank_codes={column.name: column.blank_codes for column in used if column.blank_codes},
+        )
+        return replace(fitted, encoding=encoding, unseen=unseen_combinations(self.inference))
+
+    @_result
+    def wild_values(self) -> list[Wild]:
+        return wild_values(self.built)
 
     @property
     def outcome(self) -> Outcome:

@@ -18,7 +18,7 @@ from xl_logit.stats.confusion import flagged
 from xl_logit.stats.ranking import rank
 from xl_logit.terms.equation import Predictions
 from xl_logit.terms.inputs import Input
-from xl_logit.wording import quote
+from xl_logit.wording import listing, quote
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,13 @@ class Scoring:
 
     @cached_property
     def scores(self) -> Predictions:
-        return self.model.equation.score(self.table)
+        scores = self.model.equation.score(self.table)
+        for name, (low, high) in self.model.ranges.items():
+            far = _far_outside(scores.values[name], low, high)
+            scores.caution(
+                far, f"{name} is far outside the range fitted ({low:,.6g} to {high:,.6g})"
+            )
+        return scores
 
     @property
     def flagged(self) -> Flags:
@@ -52,18 +58,6 @@ class Scoring:
     @cached_property
     def reasons(self) -> Reasons:
         return reasons_for(self.model, self.scores)
-
-    @property
-    def far_outside(self) -> dict[str, int]:
-        """Rows with a number further beyond the range fitted than that range is wide."""
-        counts = {
-            name: np.count_nonzero(
-                np.abs(self.scores.values[name] - (low + high) / 2) > 1.5 * (high - low)
-            )
-            for name, (low, high) in self.model.ranges.items()
-            if name in self.scores.values
-        }
-        return {name: int(count) for name, count in counts.items() if count}
 
     @cached_property
     def check(self) -> Performance | LogitError | None:
@@ -90,12 +84,20 @@ class Scoring:
         if not len(cases):
             raise DataError("No row has both an outcome and a probability.")
         if cases.events < cases.total and not _same_non_event(outcome, model.outcome):
+            found = listing(map(quote, outcome.others or [outcome.non_event]))
             raise DataError(
-                f"{quote(column.name)} holds {quote(outcome.non_event)}, where the model knows "
+                f"{quote(column.name)} holds {found}, where the model knows "
                 f"{quote(model.outcome.event)} and {quote(model.outcome.non_event)}."
             )
         return Performance(rank(cases.actual, cases.of(self.scores.probability), cases.weights))
 
 
+def _far_outside(numbers: Floats, low: float, high: float) -> Flags:
+    """Further beyond the range than it is wide, or a tenth of the least, as other units give."""
+    far: Flags = np.abs(numbers - (low + high) / 2) > 1.5 * (high - low)
+    return far | (numbers < low / 10) if 0 < high < 1000 * low else far
+
+
 def _same_non_event(found: Outcome, known: Outcome) -> bool:
-    return Input("", (known.non_event, known.event)).place_of(found.non_event) == 0
+    values = Input("", (known.event, known.non_event, *known.others))
+    return all(values.place_of(other) > 0 for other in found.others or [found.non_event])

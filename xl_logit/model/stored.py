@@ -2,8 +2,13 @@
 
 import json
 import math
+<<<<<<< HEAD
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+=======
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+>>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 from typing import Any
 
 import numpy as np
@@ -11,11 +16,16 @@ import numpy as np
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError
 from xl_logit.model.findings import Findings
+<<<<<<< HEAD
 from xl_logit.model.pushes import mean_of, part_means
 from xl_logit.model.reason_groups import ReasonGroup, reason_groups
+=======
+from xl_logit.reading.notation import Notation
+>>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 from xl_logit.terms.encoding import Encoding
 from xl_logit.terms.equation import Equation
 from xl_logit.terms.term import parse_term
+from xl_logit.terms.unseen import Unseen
 
 FORMAT = "xl_logit model"
 VERSION = 2
@@ -60,18 +70,26 @@ class StoredModel:
     def to_cells(self) -> list[str]:
         """ASCII JSON in pieces, each between bars so that no program trims or reinterprets it."""
         names = (term.name for term in self.equation.terms)
+        encoding = self.equation.encoding
         content = {
             "format": FORMAT,
             "version": VERSION,
             "outcome": self.outcome.column,
             "event": self.outcome.event,
             "non_event": self.outcome.non_event,
+            "others": self.outcome.others,
             "weights": self.weights,
             "trials": self.trials,
             "coefficients": dict(zip(names, self.equation.coefficients.tolist(), strict=True)),
             "means": self.means,
             "ranges": self.ranges,
+<<<<<<< HEAD
             "reasons": None if self.groups is None else [g.stored() for g in self.groups],
+=======
+            "notations": {name: asdict(each) for name, each in encoding.notations.items()},
+            "blank_codes": encoding.blank_codes,
+            "unseen": [combination.names for combination in self.equation.unseen],
+>>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
         }
         text = json.dumps(content, separators=(",", ":"))
         # Spreadsheets read _x0041_ as an escape, and some close up runs of spaces.
@@ -83,20 +101,34 @@ class StoredModel:
         pieces = (cell[1:-1] for cell in cells if isinstance(cell, str) and cell.startswith("|"))
         try:
             content = json.loads("".join(pieces))
+<<<<<<< HEAD
             if content["version"] <= VERSION:
                 return cls._from_content(content)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+=======
+            if _number(content["version"]) <= VERSION:
+                return cls._from_content(content)
+        except (
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            ArithmeticError,
+            RecursionError,
+        ) as error:
+>>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
             raise DataError(
                 f"The model on the report's hidden sheet '{SHEET}' has been changed or damaged. "
                 "Use an untouched copy, or make the report again."
             ) from error
         raise DataError(
-            f"The report's model has format version {content['version']}, and this xl_logit reads "
-            f"up to {VERSION}. Upgrade xl_logit."
+            f"The report's model has format version {content['version']:g}, and this xl_logit "
+            f"reads up to {VERSION}. Upgrade xl_logit."
         )
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> "StoredModel":
+<<<<<<< HEAD
         terms = [parse_term(name) for name in content["coefficients"]]
         equation = Equation(Encoding(terms), np.array([*content["coefficients"].values()], float))
         column, event, non_event = (str(content[key]) for key in ("outcome", "event", "non_event"))
@@ -110,4 +142,61 @@ class StoredModel:
         model = cls(equation, content["means"], ranges, outcome, *counts, groups)
         if not terms or not math.isfinite(model.average_log_odds):
             raise ValueError("a coefficient or a mean is not a number")
+=======
+        """A key that an earlier version lacks has a default that scores as that version did."""
+        encoding = Encoding(
+            [parse_term(name) for name in content["coefficients"]],
+            {name: _notation(each) for name, each in content.get("notations", {}).items()},
+            {name: tuple(map(_number, c)) for name, c in content.get("blank_codes", {}).items()},
+        )
+        coefficients = np.array(list(map(_number, content["coefficients"].values())))
+        unseen = tuple(Unseen.named(*names) for names in content.get("unseen", ()))
+        column, event, non_event = (
+            _text(content[key]) for key in ("outcome", "event", "non_event")
+        )
+        weights, trials = (_text(content[key] or "") or None for key in ("weights", "trials"))
+        others = tuple(map(_text, content.get("others", ())))
+        model = cls(
+            Equation(encoding, coefficients, unseen),
+            {name: _number(mean) for name, mean in content["means"].items()},
+            {
+                name: (_number(low), _number(high))
+                for name, (low, high) in content["ranges"].items()
+            },
+            Outcome(column, event, non_event, bool(trials), others),
+            weights,
+            trials,
+        )
+        inputs = encoding.inputs
+        if (
+            not (encoding.terms and math.isfinite(model.average_log_odds))
+            or any(inputs[name].levels for name in (*model.ranges, *encoding.notations))
+            or not all(inputs[part.column].levels for each in unseen for part in each.parts)
+        ):
+            raise ValueError("the parts do not agree")
+>>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
         return model
+
+
+def _number(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
+        raise TypeError("not a number")
+    return float(value)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError("not text")
+    return value.encode().decode()  # Half of a surrogate pair could not be written anywhere.
+
+
+def _notation(fields: dict[str, Any]) -> Notation:
+    return Notation(
+        _number(fields["low"]),
+        _number(fields["high"]),
+        bool(fields["whole"]),
+        "," if fields["decimal"] == "," else ".",
+        bool(fields["percent"]),
+        _text(fields["currency"]),
+        bool(fields["dash_is_zero"]),
+    )

@@ -14,10 +14,28 @@ from xl_logit.reading.numbers import parse_number
 
 BLANK_LEVEL = "(blank)"
 NOT_AVAILABLE_KEY = "#n/a"
-# Among numbers these are missing values. Among labels, all but #N/A are levels.
+# Among numbers these are missing values. Among labels, they can be levels.
 MISSING_WORDS = frozenset({NOT_AVAILABLE_KEY, "na", "n/a", "n.a.", "nan", "null", "<na>", "#nv"})
+DASHES = frozenset("-–—−")
+BLANK_MARKS = DASHES | {"?", "??", ".", "..", "...", "--", "---", "#n/d", "#n/b", "#н/д"}
+PLACEHOLDERS = MISSING_WORDS | BLANK_MARKS | {"missing", "unknown"}
 YES = frozenset({"1", "true", "yes", "y"})
 NO = frozenset({"0", "false", "no", "n"})
+# ruff: noqa: RUF001 (these are words of other alphabets)
+_OTHER_YES = (
+    "t wahr ja j oui vrai si sí sì verdadero vero sim verdadeiro waar tak prawda ano pravda igen "
+    "igaz kyllä tosi sant sand sann da да так истина ναι evet doğru"
+)
+_OTHER_NO = (
+    "f falsch nein non faux falso não nao nee onwaar nie fałsz ne nepravda nem hamis ei epätosi "
+    "nej nei falskt falsk usann nu нет ні ложь όχι hayır yanlış"
+)
+ANSWERS = {
+    word.casefold(): answer
+    for answer, english, others in (("1", YES, _OTHER_YES), ("0", NO, _OTHER_NO))
+    for word in (*english, *others.split())
+}
+OUTER_PUNCTUATION = ".,;:!?'\"“”‘’ "
 
 _ERROR = re.compile(r"#(?:[A-Z][A-Z/0_]+!|NAME\?|GETTING_DATA|#+)|Err:\d{3}")
 _MONTH = (
@@ -34,7 +52,8 @@ _DAY = (
     r"[- /,]{0,2}\d{1,4}(?:st|nd|rd|th)?(?:,? \d{2,4})?"
 )
 _DATE = re.compile(rf"(?:{_DAY})(?:[ t,]{{1,2}}{_TIME})?|{_TIME}", re.IGNORECASE)
-_WITH_UNIT = re.compile(r"[^\w\s]{0,2}\d[\d.,]* ?([^\W\d_]{1,12})\.?")
+_WITH_UNIT = re.compile(r"[^\w\s]{0,2}\d[\d.,]* ?(?![xX]+$)([^\W\d_]{1,12})\.?")
+_CODE = re.compile(r"[A-Z][A-Z./ -]*\d[\w./ -]*|\d+-?(?:[A-Z]+\d[A-Z\d]*|[xX]+)")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 
@@ -46,12 +65,13 @@ def is_number(cell: object) -> TypeGuard[float]:
 
 
 def is_missing(label: str) -> bool:
-    return not label or label.casefold() in MISSING_WORDS
+    return not label or label.casefold() in PLACEHOLDERS
 
 
 def is_word(cell: object) -> bool:
     """Whether the cell could be a header: text that is no number, date, error or missing value."""
-    if not isinstance(cell, str) or is_missing(label := label_of(cell)):
+    label = label_of(cell) if isinstance(cell, str) else ""
+    if not label or label.casefold() in MISSING_WORDS or label in BLANK_MARKS:
         return False
     return not (parse_number(label) or is_date(label) or is_error(label))
 
@@ -73,6 +93,11 @@ def unit_of(cell: object) -> str | None:
     return match[1].casefold().removesuffix("s") if match else None
 
 
+def is_code(cell: object) -> bool:
+    """Whether the text mixes digits and capitals as a reference does: PC 17599, 499xx."""
+    return isinstance(cell, str) and _CODE.fullmatch(cell.strip()) is not None
+
+
 def label_of(cell: object) -> str:
     """The cell as text, the same from every source: 3.0 is '3' and True is 'TRUE'."""
     if isinstance(cell, str):
@@ -90,23 +115,34 @@ def label_of(cell: object) -> str:
     return str(cell).strip()
 
 
+def spelling_of(label: str) -> str:
+    """The label without spare spaces, and with one form of each letter."""
+    return " ".join(unicodedata.normalize("NFKC", label).split())
+
+
 def key_of(label: str) -> str:
     """What labels and headers are matched by: case and spare spaces make no difference."""
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    return spelling_of(label).casefold()
+
+
+def bare_key(label: str) -> str:
+    """Like `key_of`, but a word's outer punctuation makes no difference either."""
+    key = key_of(label)
+    bare = key.strip(OUTER_PUNCTUATION)
+    return bare if bare != bare.upper() else key
 
 
 def answer_of(label: str) -> str | None:
     """'1' for any way of writing yes, and '0' for no."""
-    key = value_key(label)
-    return "1" if key in YES else "0" if key in NO else None
+    return ANSWERS.get(value_key(label))
 
 
 @lru_cache(maxsize=1024)
 def value_key(label: str) -> str:
     """Like `key_of`, but the same for every way of writing one number: 1, 01, 1.0 and 1,00."""
     number = parse_number(label)
-    return (
-        key_of(label)
-        if number is None
-        else label_of(number.with_point) or label_of(number.with_comma)
-    )
+    if number is None:
+        return key_of(label)
+    if number.digits.isdigit() and abs(number.with_point) >= 1e15:  # Too long for a float.
+        return number.digits.lstrip("0")
+    return label_of(number.with_point) or label_of(number.with_comma)

@@ -1,8 +1,9 @@
 """One column, typed by the same rules whether it came from a file, a DataFrame or a range."""
 
+import copy
 import math
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from typing import Any
@@ -14,30 +15,29 @@ from xl_logit.arrays import Array, Flags, Floats, Ints
 from xl_logit.errors import DataError
 from xl_logit.options import DecimalMark
 from xl_logit.reading.cells import (
-    MISSING_WORDS,
-    NO,
-    NOT_AVAILABLE_KEY,
-    YES,
-    answer_of,
+    DASHES,
+    is_code,
     is_date,
     is_error,
     is_missing,
     is_number,
-    key_of,
     label_of,
     unit_of,
-    value_key,
 )
+from xl_logit.reading.labels import BLANK as BLANK
+from xl_logit.reading.labels import UNREADABLE as UNREADABLE
+from xl_logit.reading.labels import Labels as Labels
+from xl_logit.reading.labels import read_labels
 from xl_logit.reading.numbers import NumberStyle, TypedNumber, parse_number
 from xl_logit.wording import counted, listing, quote
 
 Cells = Sequence[Any] | Array | pd.Series
 Habit = Callable[[str], DecimalMark | None]
-BLANK = -1
-UNREADABLE = -2
+UNCALCULATED = "holds formulas with no saved results (open the workbook in Excel and save it)"
 MANY_NUMBERS = 10
 LARGEST_NUMBER = 1e100
 _ENOUGH_TO_JUDGE = 2_000
+_SLIP = re.compile(r"[^\W\d]{1,2}|[`'*,;/\\]*\d*[^\W\d]?[`'*,;/\\]*|\d+(?:\.\.|,,)\d*")
 _NO_ROWS: Ints = np.empty(0, np.intp)
 
 
@@ -46,14 +46,6 @@ class Kind(Enum):
     CATEGORY = "category"
     DATE = "date"
     EMPTY = "empty"
-
-
-@dataclass(frozen=True)
-class Labels:
-    """Each row's place in `levels`, which come in order of first appearance."""
-
-    codes: Ints
-    levels: tuple[str, ...]
 
 
 def usual_mark(digits: str) -> DecimalMark | None:
@@ -66,7 +58,19 @@ def _row_from_one(position: int) -> str:
 
 
 class Column:
-    """`locate` names the cell at a position. `settle_mark` decides how 1,234 or 1.234 is read."""
+    """`locate` names the cell at a position.
+
+    1,234 and 1.234 are read as `stated_mark` says, else as the column's other cells prove, else
+    as `mark_around` finds in the rest of the table. `settle_mark` is the last resort.
+    """
+
+    stated_mark: DecimalMark | None = None
+    mark_around: Callable[["Column"], DecimalMark | None] | None = None
+    # A CSV parser turns 007 into 7 and 1.10 into 1.1. This fetches the text again.
+    fetch_text: Callable[[], Array] | None = None
+    why_empty = "is empty"
+    blank_codes: tuple[float, ...] = ()
+    blank_words: frozenset[str] = frozenset()
 
     def __init__(
         self,
@@ -87,6 +91,31 @@ class Column:
     def stored_as_numbers(self) -> bool:
         return isinstance(self.cells, np.ndarray) and self.cells.dtype.kind in "fiu"
 
+    def with_blanks(self, codes: Sequence[float] = (), words: Sequence[str] = ()) -> "Column":
+        """The same cells, with these numbers and words read as blanks."""
+        column = copy.copy(self)
+        for derived in ("readable_numbers", "readable_labels", "blanks", "extremes"):
+            vars(column).pop(derived, None)
+        column.blank_codes = tuple(codes)
+        column.blank_words = frozenset(word.casefold() for word in (*map(label_of, codes), *words))
+        return column
+
+    @cached_property
+    def as_typed(self) -> "Column":
+        if self.fetch_text is None:
+            return self
+        column = Column(self.name, self.fetch_text(), self.locate, self.settle_mark)
+        column.stated_mark, column.mark_around = self.stated_mark, self.mark_around
+        return column
+
+    @property
+    def as_labels(self) -> "Column":
+        """With its text back, if floats could have merged 1.1 with 1.10, or two long codes."""
+        if self.fetch_text and self.cells.dtype.kind == "f":
+            lossy = (self.cells % 1 > 0) | (np.abs(self.cells) >= 1e15)
+            return self.as_typed if lossy.any() else self
+        return self
+
     @cached_property
     def distinct(self) -> tuple[Ints, list[Any]]:
         """Each row's place among the distinct cells (BLANK for none), and those cells."""
@@ -104,8 +133,8 @@ class Column:
         sample = cells[:: len(cells) // _ENOUGH_TO_JUDGE + 1]
         filled = [cell for cell in sample if not is_missing(label_of(cell))]
         errors = sum(isinstance(cell, str) and is_error(cell.strip()) for cell in filled)
-        numbers = sum(is_number(cell) or _typed(cell) is not None for cell in filled)
-        words = len(filled) - errors - numbers
+        others = [cell for cell in filled if not is_number(cell) and _typed(cell) is None]
+        numbers, words = len(filled) - len(others), len(others) - errors
         if not filled:
             return Kind.EMPTY
         if words and sum(map(is_date, filled)) > len(filled) / 2:
@@ -113,18 +142,39 @@ class Column:
         units = list(filter(None, map(unit_of, filled)))
         if len(units) > max(2 * MANY_NUMBERS, len(filled) / 2) and len(set(units)) <= 3:
             return Kind.NUMBER  # So "12 months" is reported, and does not make 70 levels.
+        if sum(map(is_code, others)) > max(4, len(filled) / 20):
+            return Kind.CATEGORY
+        if numbers > 1 and words and self._are_slips(others):
+            return Kind.NUMBER
+        if (
+            words
+            and len(cells) <= 3 * MANY_NUMBERS
+            and 2 * sum(self._rows_with(others)) > len(self)
+        ):
+            return Kind.CATEGORY  # Mostly words, as in none, some, 1, 2, 3...
         # In a short column, even a few numbers are "many" if hardly any repeats.
         many = numbers > MANY_NUMBERS or (numbers > 3 and numbers > len(self) / 2)
         return Kind.NUMBER if not words or (many and numbers >= words) else Kind.CATEGORY
 
     @cached_property
     def number_style(self) -> NumberStyle:
-        return NumberStyle([number for number in self._typed_numbers if number])
+        return NumberStyle([number for number in self.typed_numbers if number])
+
+    @cached_property
+    def dash_is_zero(self) -> bool:
+        """The accounting format shows 0 as a dash, and pads it with spaces."""
+        cells = () if self.stored_as_numbers else self.distinct[1]
+        padded = any(
+            isinstance(c, str) and c.endswith("-  ", 0, len(c.rstrip()) + 2) for c in cells
+        )
+        return padded or self.number_style.is_accounting
 
     @cached_property
     def readable_numbers(self) -> tuple[Floats, Ints]:
         """The numbers, NaN where there is none, and the positions of cells holding other things."""
         values, stray = self._parsed
+        if self.blank_codes:
+            values = np.where(np.isin(values, self.blank_codes), np.nan, values)
         if self._all_ordinary:
             return values, stray
         huge = np.flatnonzero(np.abs(values) > LARGEST_NUMBER)
@@ -132,6 +182,14 @@ class Column:
             values = values.copy()
             values[huge] = np.nan
         return values, np.union1d(stray, huge)
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        """The lowest and the highest number."""
+        if self._all_ordinary and not self.blank_codes:
+            return self._ends
+        numbers = self.readable_numbers[0]
+        return float(np.fmin.reduce(numbers)), float(np.fmax.reduce(numbers))
 
     def numbers(self, remedy: str = "Correct or clear it.") -> Floats:
         """The numbers, NaN where missing. Any other content is an error that names the cell."""
@@ -151,30 +209,13 @@ class Column:
     @cached_property
     def readable_labels(self) -> Labels:
         """The column as a category. Codes are BLANK, or UNREADABLE for an error cell."""
-        codes, cells = self.distinct
-        labels = [label_of(cell) for cell in cells]
-        keys = [key_of(label) for label in labels]
-        missing = {"", NOT_AVAILABLE_KEY}
-        if self.kind is not Kind.CATEGORY:
-            missing |= MISSING_WORDS
-        if self.kind is Kind.NUMBER and not self.stored_as_numbers:
-            keys = list(map(value_key, labels))
-        elif set(keys) - missing - MISSING_WORDS <= YES | NO:  # Y, yes and TRUE are one answer.
-            keys = [answer_of(key) or key for key in keys]
-        places: dict[str, int] = {}
-        levels: list[str] = []
-        recoded = []
-        for label, key in zip(labels, keys, strict=True):
-            if key in missing or is_error(label):
-                recoded.append(BLANK if key in missing else UNREADABLE)
-                continue
-            if key not in places:
-                places[key] = len(levels)
-                levels.append(label)
-            recoded.append(places[key])
-        if len(levels) < len(cells):
-            codes = np.array([*recoded, BLANK])[codes]
-        return Labels(codes, tuple(levels))
+        codes, cells = self.as_labels.distinct
+        if self.stored_as_numbers and self.as_labels is self and not self.blank_words:
+            levels = tuple(map(label_of, cells))
+            if len(set(levels)) == len(levels):
+                return Labels(codes, levels)
+        labels, numbers = list(map(label_of, cells)), self.kind is not Kind.CATEGORY
+        return read_labels(codes, labels, self.blank_words, numbers=numbers)
 
     def labels(self) -> Labels:
         """The column as a category. An error cell is an error that names it."""
@@ -186,13 +227,14 @@ class Column:
 
     @cached_property
     def blanks(self) -> Flags:
-        if self.stored_as_numbers:
-            return np.zeros(len(self), bool) if self._all_ordinary else np.isnan(self.cells)
-        if self.kind is not Kind.NUMBER:
+        if self.kind is not Kind.NUMBER and not self.stored_as_numbers:
             return self.readable_labels.codes == BLANK
-        codes, cells = self.distinct
-        missing = [isinstance(cell, str) and is_missing(label_of(cell)) for cell in cells]
-        return np.array([*missing, True])[codes]
+        if not self.stored_as_numbers:
+            codes, cells = self.distinct
+            blank: Flags = np.array([*map(self._is_blank_text, cells), True])[codes]
+        else:
+            blank = np.zeros(len(self), bool) if self._all_ordinary else np.isnan(self.cells)
+        return blank | np.isin(self._parsed[0], self.blank_codes) if self.blank_codes else blank
 
     def label_at(self, position: int) -> str:
         cell = self.cells[position]
@@ -205,21 +247,63 @@ class Column:
         return f"Column {quote(self.name)} has {content} in {self.locate(int(position))}"
 
     @cached_property
-    def _typed_numbers(self) -> list[TypedNumber | None]:
+    def typed_numbers(self) -> list[TypedNumber | None]:
+        """For each of the distinct cells."""
         return [] if self.stored_as_numbers else [_typed(cell) for cell in self.distinct[1]]
 
+    @cached_property
+    def decimal_mark(self) -> DecimalMark:
+        style = self.number_style
+        if not style.doubtful:
+            return style.proven_mark or self.stated_mark or "."
+        example = style.doubtful[0]
+        if mark := (
+            self.stated_mark
+            or (None if style.rests_on_a_slip else style.proven_mark)
+            or (self.mark_around and self.mark_around(self))
+            or style.likely_mark
+            or self.settle_mark(example.digits)
+        ):
+            return mark
+        raise DataError(
+            f"{self._describe_distinct(self.typed_numbers.index(example))}, which could mean "
+            f"{example.with_point:.15g} or {example.with_comma:.15g}.",
+            "Say whether decimals follow a point or a comma {decimal}, or store the column as "
+            "numbers.",
+        )
+
+    def _are_slips(self, words: list[Any]) -> bool:
+        """Whether the words are a few slips of the finger, such as O or 4`, and not labels."""
+        if len(words) > 3 or not all(_SLIP.fullmatch(label_of(word)) for word in words):
+            return False
+        counts = self._rows_with(words)
+        return max(counts) <= 2 and 30 * sum(counts) <= len(self)
+
+    def _rows_with(self, some: list[Any]) -> list[int]:
+        codes, cells = self.distinct
+        return [int(np.count_nonzero(codes == cells.index(cell))) for cell in some]
+
+    def _is_blank_text(self, cell: object) -> bool:
+        if not isinstance(cell, str) or not is_missing(label := label_of(cell)):
+            return False
+        return not (label in DASHES and self.dash_is_zero)
+
     def _distinct_numbers(self) -> list[float]:
-        mark = self._decimal_mark()
+        mark = self.decimal_mark
         return [
             typed.value(mark) if typed else float(cell) if is_number(cell) else math.nan
-            for cell, typed in zip(self.distinct[1], self._typed_numbers, strict=True)
+            for cell, typed in zip(self.distinct[1], self.typed_numbers, strict=True)
         ]
 
     @cached_property
-    def _all_ordinary(self) -> bool:
-        """No blank, stray or huge value: found in one quick pass, as most columns are like this."""
+    def _ends(self) -> tuple[float, float]:
         values = self._parsed[0]
-        return bool(np.einsum("i,i", values, values) < LARGEST_NUMBER)
+        return float(values.min(initial=math.inf)), float(values.max(initial=-math.inf))
+
+    @property
+    def _all_ordinary(self) -> bool:
+        """No blank, stray or huge value, as in most columns."""
+        return self._ends[0] >= -LARGEST_NUMBER and self._ends[1] <= LARGEST_NUMBER
 
     @cached_property
     def _parsed(self) -> tuple[Floats, Ints]:
@@ -229,23 +313,12 @@ class Column:
         numbers = np.array([*self._distinct_numbers(), math.nan])
         stray: Flags = np.zeros(len(numbers), bool)
         for index in np.flatnonzero(np.isnan(numbers[:-1])):
-            stray[index] = not is_missing(label_of(cells[index]))
+            label = label_of(cells[index])
+            stray[index] = not is_missing(label)
+            if label in DASHES and self.dash_is_zero:
+                numbers[index] = 0
         self._check_units(numbers[:-1])
         return numbers[codes], np.flatnonzero(stray[codes]) if stray.any() else _NO_ROWS
-
-    def _decimal_mark(self) -> DecimalMark:
-        style = self.number_style
-        if style.proven_mark or not style.doubtful:
-            return style.proven_mark or "."
-        example = style.doubtful[0]
-        if mark := style.likely_mark or self.settle_mark(example.digits):
-            return mark
-        raise DataError(
-            f"{self._describe_distinct(self._typed_numbers.index(example))}, which could mean "
-            f"{example.with_point:.15g} or {example.with_comma:.15g}.",
-            "Say whether decimals follow a point or a comma {decimal}, or store the column as "
-            "numbers.",
-        )
 
     def _check_units(self, numbers: Floats) -> None:
         if len(currencies := self.number_style.currencies) > 1:
@@ -253,7 +326,7 @@ class Column:
                 f"Column {quote(self.name)} mixes amounts in {listing(currencies)}. "
                 "Convert them to one currency."
             )
-        percent = np.array([bool(n and n.unit == "%") for n in self._typed_numbers], bool)
+        percent = np.array([bool(n and n.unit == "%") for n in self.typed_numbers], bool)
         if percent.any():
             too_large = np.abs(numbers) > max(1, 2 * np.nan_to_num(np.abs(numbers[percent])).max())
             if too_large.any():

@@ -7,7 +7,7 @@ import numpy as np
 from xl_logit.arrays import Array, Ints
 from xl_logit.reading.cells import key_of
 from xl_logit.reading.column import Column, Kind
-from xl_logit.reading.totals import SUMMARY_LABEL, Arithmetic
+from xl_logit.reading.totals import NO_ONES_NAME, SUMMARY_LABEL, Arithmetic
 
 _LONGEST_FOOTER = 30
 _SAMPLE = 300
@@ -22,15 +22,28 @@ def footer_length(body: Sequence[Array], rows: Ints, *, keep_doubtful: bool) -> 
     # A single gap near the end sets a footer apart. Gaps all the way down are just spacing.
     gaps = gaps[gaps >= upper - 1] if len(gaps) < len(rows) // 4 else gaps[:0]
     arithmetic, places = Arithmetic(body, rows), np.arange(len(rows))
+
+    def row_at(place: int) -> _Row:
+        return _Row([Column("", cells[rows[place : place + 1]]) for cells in body], usual)
+
     end = len(rows)
     while end > upper:
-        last = _Row([Column("", cells[rows[end - 1 : end]]) for cells in body], usual)
+        last = row_at(end - 1)
         above, apart = places < end - 1, bool(len(gaps)) and end - 1 > gaps[0]
-        by_looks = last.is_note(apart=apart) or (last.is_labelled_summary and last.has_gaps)
+        labelled = last.is_labelled_summary
+        if labelled and last.has_gaps:
+            by_looks = last.is_no_ones or apart or row_at(end - 2).is_labelled_summary
+        else:
+            by_looks = last.is_note(apart=apart) and not (keep_doubtful and last.could_be_a_case)
+        sums = arithmetic.sums_in(end - 1, above) if last.could_be_a_sum and end > 3 else []
+        # Small counts add up by chance, so a row with no such label must show more.
+        enough = labelled or (
+            not last.has_new_id and (last.has_gaps or (sum(sums) > 1 and not keep_doubtful))
+        )
         if not (
             (by_looks and (apart or not keep_doubtful))
-            or (last.is_labelled_summary and arithmetic.is_statistic(end - 1, above))
-            or (last.could_be_a_sum and end > 3 and arithmetic.is_sum(end - 1, above))
+            or (labelled and arithmetic.is_statistic(end - 1, above))
+            or (enough and any(sums) and 2 * sum(sums) >= len(sums))
         ):
             break
         end -= 1
@@ -56,6 +69,25 @@ class _Row:
     def is_labelled_summary(self) -> bool:
         labels = (key_of(cell.label_at(0)) for cell, _ in self.words)
         return not self.known_labels and any(map(SUMMARY_LABEL.fullmatch, labels))
+
+    @property
+    def is_no_ones(self) -> bool:
+        """Whether its label cannot be a name: for its wording, or for standing among numbers."""
+        labels = (key_of(cell.label_at(0)) for cell, _ in self.words)
+        return self.words_for_numbers or any(map(NO_ONES_NAME.fullmatch, labels))
+
+    @property
+    def has_new_id(self) -> bool:
+        ids = (pair for pair in self.words if pair[1].kind is Kind.CATEGORY)
+        return any(
+            any(map(str.isdigit, c.label_at(0))) and _fits(c, column, strictly=False)
+            for c, column in ids
+        )
+
+    @property
+    def could_be_a_case(self) -> bool:
+        numbers = any(cell.kind is column.kind is Kind.NUMBER for cell, column in self.filled)
+        return self.has_new_id or self.known_labels or (numbers and not self.words_for_numbers)
 
     @property
     def could_be_a_sum(self) -> bool:

@@ -1,7 +1,7 @@
 """Finds the table in a sheet: below any titles, above any notes and totals."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -16,6 +16,7 @@ from xl_logit.limits import EXCEL_ROWS
 from xl_logit.reading.cells import is_word, key_of, label_of
 from xl_logit.reading.column import Column, Kind
 from xl_logit.reading.footers import footer_length
+from xl_logit.reading.headers import joined, lower_headers
 from xl_logit.reading.table import Table, header_of
 from xl_logit.reading.totals import Arithmetic
 from xl_logit.wording import listing
@@ -68,12 +69,19 @@ def build_table(
     search: Search,
     first_row: int,
     first_column: int = 0,
+    fetch_text: Callable[[int], Array] | None = None,
 ) -> Table:
     """`body` holds the cells under the header, by column; `first_row` is their first sheet row."""
     names = [header_of(cell) for cell in header] + [""] * (len(body) - len(header))
     rows = np.flatnonzero(~_rows_of(body, [""] * len(body)) & ~_rows_of(body, names))
     if len(rows) and not "".join(label_of(cells[rows[0]]) for cells in body).strip("-="):
         rows = rows[1:]  # The line that SQL tools rule under the header.
+    skipped = rows[: lower_headers(body, rows)]
+    if len(skipped):
+        upper, names = names, joined(names, [cells[skipped[0]] for cells in body])
+        # Scoring would rather flag a row of units than lose a row of mistakes.
+        skipped = skipped[: int(names != upper)] if search.keep_doubtful else skipped
+    rows = rows[len(skipped) :]
     is_data = ~Arithmetic(body, rows).subtotals()
     if footer := footer_length(body, rows[is_data], keep_doubtful=search.keep_doubtful):
         is_data[np.flatnonzero(is_data)[-footer:]] = False
@@ -90,10 +98,16 @@ def build_table(
         column = Column(
             name or f"Column {letters}", cells[wanted], partial(_cell, letters, sheet_rows)
         )
+        if fetch_text and cells.dtype.kind in "fiu":
+            column.fetch_text = partial(_fetched, fetch_text, index, rows)
         if name or column.kind is not Kind.EMPTY:
             columns.append(column)
             unnamed |= set() if name else {column.name}
-    return Table(columns, sheet_rows, _ignored_note(ignored + first_row), frozenset(unnamed))
+    notes = (
+        *_note(skipped + first_row, "is part of the header", "are part of the header"),
+        *_note(ignored + first_row, "holds a note or a total", "hold notes or totals"),
+    )
+    return Table(columns, sheet_rows, notes, frozenset(unnamed))
 
 
 def too_many_rows() -> LimitError:
@@ -109,6 +123,10 @@ def no_header() -> DataError:
 
 def _cell(letters: str, sheet_rows: Ints, position: int) -> str:
     return f"cell {letters}{sheet_rows[position]}"
+
+
+def _fetched(fetch_text: Callable[[int], Array], index: int, rows: Ints) -> Array:
+    return fetch_text(index)[rows]
 
 
 def _rows_of(body: Sequence[Array], labels: Sequence[str]) -> Flags:
@@ -127,10 +145,10 @@ def _rows_of(body: Sequence[Array], labels: Sequence[str]) -> Flags:
     return matching
 
 
-def _ignored_note(sheet_rows: Ints) -> tuple[str, ...]:
+def _note(sheet_rows: Ints, of_one: str, of_many: str) -> tuple[str, ...]:
     if not len(sheet_rows):
         return ()
     rows = listing(map(str, sheet_rows))
     if len(sheet_rows) == 1:
-        return (f"Row {rows} holds a note or a total, and was not read as data.",)
-    return (f"Rows {rows} hold notes or totals, and were not read as data.",)
+        return (f"Row {rows} {of_one}, and was not read as data.",)
+    return (f"Rows {rows} {of_many}, and were not read as data.",)

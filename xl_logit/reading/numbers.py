@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median
 
 from xl_logit.options import DecimalMark
 
@@ -20,6 +21,7 @@ _PLAINER = str.maketrans(
     {"\u00a0": " ", "\u202f": " ", "\u2009": " ", "−": "-", "–": "-", "’": "'"}
 )
 _PLAINER |= {full_width: chr(full_width - 0xFEE0) for full_width in range(0xFF01, 0xFF5F)}
+_GROUPED = re.compile(r"\d{1,3}(?:[,' ]\d{3}|\.\d{3}[.,])")
 _LONGEST_NUMBER = 60
 
 
@@ -42,9 +44,17 @@ class TypedNumber:
     unit: str
     with_point: float
     with_comma: float
+    bracketed: bool = False
 
     def value(self, mark: DecimalMark) -> float:
         return self.with_point if mark == "." else self.with_comma
+
+    def value_given(self, thousands: str) -> float:
+        """Its one reading; or of two, the larger if its mark is among `thousands`."""
+        if not self.reads_two_ways:
+            return self.with_comma if math.isnan(self.with_point) else self.with_point
+        grouped = any(mark in self.digits for mark in thousands)
+        return (max if grouped else min)(self.with_point, self.with_comma, key=abs)
 
     @property
     def reads_two_ways(self) -> bool:
@@ -70,7 +80,7 @@ def parse_number(text: str) -> TypedNumber | None:
     point, comma = (sign * _value(digits, mark, percent=unit == "%") for mark in ".,")
     if math.isnan(point) and math.isnan(comma):
         return None
-    return TypedNumber(digits, unit, point, comma)
+    return TypedNumber(digits, unit, point, comma, bracketed)
 
 
 def _value(digits: str, mark: str, *, percent: bool) -> float:
@@ -100,16 +110,39 @@ class NumberStyle:
         return [number for number in self.numbers if number.reads_two_ways]
 
     @property
+    def rests_on_a_slip(self) -> bool:
+        """Whether the proof is a stray 5,5 among many like 5.250, and says nothing of the point."""
+        mark = "." if "." in self.doubtful[0].digits else ","
+        proof = [n for n in self.numbers if math.isnan(n.with_point + n.with_comma)]
+        return 10 * len(proof) < len(self.doubtful) and not any(mark in n.digits for n in proof)
+
+    @property
     def likely_mark(self) -> DecimalMark | None:
         """The mark that habit suggests when every value reads both ways or is whole."""
         if any(number.unit in ("$", "£", "¥", "₹") for number in self.doubtful):
             return "."
-        # No number format shows both 950 and 1,200 unless the comma groups thousands.
+        # 950 belongs with 1.200 if that is over a thousand, but 5 belongs with 5.250 as it is.
         padded = next((n.digits for n in self.doubtful if n.digits.endswith("0")), None)
-        if padded and any(n.digits.isdigit() and n.with_point for n in self.numbers):
+        wholes = (abs(n.with_point) for n in self.numbers if n.digits.isdigit())
+        as_decimals = median(abs(number.value_given("")) for number in self.doubtful)
+        if padded and max(wholes, default=0) >= max(100, 2 * as_decimals):
             return "." if "," in padded else ","
         return None
 
+    @cached_property
+    def units(self) -> set[str]:
+        return {number.unit for number in self.numbers} - {""}
+
     @property
     def currencies(self) -> list[str]:
-        return sorted({number.unit for number in self.numbers} - {"", "%"})
+        return sorted(self.units - {"%"})
+
+    @property
+    def is_accounting(self) -> bool:
+        """Whether they are amounts laid out as in accounts, where zero is shown as a dash."""
+        if any(not number.with_point and number.unit == "" for number in self.numbers):
+            return False
+        return bool(self.currencies) or any(
+            n.bracketed or (abs(n.value_given(".,")) >= 1000 and _GROUPED.match(n.digits))
+            for n in self.numbers
+        )

@@ -26,7 +26,9 @@ from xl_logit.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 from xl_logit.options import Reading
 from xl_logit.reading.cells import key_of
 from xl_logit.reading.column import Kind
+from xl_logit.reading.headers import with_names_above
 from xl_logit.reading.layout import HEAD_ROWS, Search, build_table, find_header, no_header
+from xl_logit.reading.sheet_marks import with_sheet_marks
 from xl_logit.reading.table import Table, share_decimal_mark
 from xl_logit.wording import listing, quote, suggestion
 
@@ -49,11 +51,12 @@ def read_workbook(path: Path, search: Search, reading: Reading) -> Table:
     check_unpacked_size(path)
     with open_workbook(path) as workbook:
         if reading.sheet is None:
-            table = _likeliest_sheet(workbook, search)
+            name, table = _likeliest_sheet(workbook, search)
         else:
-            table = _read_sheet(workbook, _sheet_named(reading.sheet, workbook.sheet_names), search)
+            name = _sheet_named(str(reading.sheet), workbook.sheet_names)
+            table = _read_sheet(workbook, name, search)
     share_decimal_mark(table.columns, reading.decimal)
-    return table
+    return with_sheet_marks(table, path, name)
 
 
 def check_unpacked_size(path: Path, *, apart_from: tuple[str, ...] = ()) -> None:
@@ -80,7 +83,7 @@ def _sheet_named(wanted: str, names: list[str]) -> str:
     raise OptionError(f"There is no sheet {quote(wanted)}. {suggestion(wanted, names)}")
 
 
-def _likeliest_sheet(workbook: CalamineWorkbook, search: Search) -> Table:
+def _likeliest_sheet(workbook: CalamineWorkbook, search: Search) -> tuple[str, Table]:
     """The first visible sheet with the expected columns, passing over covers and glossaries."""
     names = [
         sheet.name
@@ -108,10 +111,10 @@ def _likeliest_sheet(workbook: CalamineWorkbook, search: Search) -> Table:
         raise failure or no_header()
     _, name, table = best
     if len(names) == 1:
-        return table
+        return name, table
     others = listing(quote(other) for other in names if other != name)
     note = f"The data is from sheet {quote(name)}. The workbook also has {others}."
-    return replace(table, notes=(note, *table.notes))
+    return name, replace(table, notes=(note, *table.notes))
 
 
 def _read_sheet(workbook: CalamineWorkbook, name: str, search: Search) -> Table:
@@ -127,7 +130,8 @@ def _read_sheet(workbook: CalamineWorkbook, name: str, search: Search) -> Table:
         raise no_header()
     _fill_merged_cells(grid, np.reshape(merged, (-1, 2, 2)).astype(int) - sheet.start, header_row)
     body = [_errors_as_text(cells) for cells in grid[header_row + 1 :].T]
-    return build_table(grid[header_row], body, search, top + header_row + 2, left)
+    header = with_names_above(grid[:HEAD_ROWS].tolist(), header_row)
+    return build_table(header, body, search, top + header_row + 2, left)
 
 
 def _load_sheet(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[Any]]:

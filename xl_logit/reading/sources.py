@@ -11,8 +11,10 @@ import pandas as pd
 from xl_logit.errors import DataError, LimitError, OptionError
 from xl_logit.limits import MAX_UNPACKED_BYTES
 from xl_logit.options import Reading
+from xl_logit.output import user_path
 from xl_logit.reading.layout import Search
 from xl_logit.reading.table import Table, table_from_frame
+from xl_logit.wording import quote
 
 Source = str | os.PathLike[str] | pd.DataFrame | Mapping[str, Any] | Table
 
@@ -37,7 +39,7 @@ def read_table(
         return table_from_frame(_frame(source), reading.decimal)
     if not isinstance(source, str | os.PathLike):
         raise DataError(f"The data must be a DataFrame or a path, not {type(source).__name__}.")
-    path = Path(source).expanduser()
+    path = user_path(source)
     return replace(
         _read_file(path, Search(expected, keep_doubtful), reading), source=path.absolute()
     )
@@ -61,15 +63,19 @@ def _read_file(path: Path, search: Search, reading: Reading) -> Table:
 
 
 def is_workbook(path: Path) -> bool:
-    if path.is_dir():
-        raise DataError(f"'{path}' is a folder. Give the name of a file in it.")
+    if path.name.startswith("~$"):
+        raise DataError(f"'{path.name}' is Excel's lock file. Give the name without the ~$.")
     try:
         with path.open("rb") as file:
             start = file.read(4)
     except FileNotFoundError as error:
         raise DataError(f"There is no file '{path}'. Check its name and folder.") from error
     except OSError as error:
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir would raise again)
+            raise DataError(f"'{path}' is a folder. Give the name of a file in it.") from error
         raise DataError(f"'{path}' cannot be opened: {error.strerror}.") from error
+    except ValueError as error:
+        raise DataError(f"{quote(str(path))} is not the name of a file.") from error
     if not start:
         raise DataError(f"'{path.name}' is empty.")
     return start in _WORKBOOK_STARTS

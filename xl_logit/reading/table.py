@@ -1,10 +1,9 @@
 """A set of named columns of equal length."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,8 +25,6 @@ class Table:
     notes: tuple[str, ...] = ()
     unnamed: frozenset[str] = frozenset()
     source: Path | None = None
-    # A CSV parser turns 007 into 7. This gives a column's text back, where it has been lost.
-    as_typed: Callable[["Table", Column], Column] | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
@@ -60,15 +57,6 @@ class Table:
             )
         return found[0]
 
-    def cell_values(self, column: Column) -> list[Any]:
-        """A column to copy into a workbook: numbers as numbers, None for blanks, codes as text."""
-        column = self.as_typed(self, column) if self.as_typed else column
-        if column.stored_as_numbers and column.cells.dtype.kind == "f":
-            return np.where(column.blanks, np.array(None), column.cells).tolist()
-        codes, cells = column.distinct
-        values = np.fromiter((*map(_cell_value, cells), None), object, len(cells) + 1)
-        return values[codes].tolist()
-
     @cached_property
     def _by_key(self) -> dict[str, list[Column]]:
         groups: dict[str, list[Column]] = {}
@@ -77,35 +65,24 @@ class Table:
         return groups
 
 
-def _cell_value(cell: Any) -> Any:
-    if isinstance(cell, str):
-        try:
-            number = float(cell)
-        except ValueError:
-            return cell or None
-        # Only text that a number would show unchanged becomes one, so 007 and 1e5 stay text.
-        shown = cell.rstrip("0").rstrip(".") if "." in cell else cell
-        return number if np.isfinite(number) and label_of(number) == shown else cell
-    if isinstance(cell, int) and abs(cell) >= 10**15:  # Excel keeps 15 digits.
-        return str(cell)
-    return cell
-
-
 def share_decimal_mark(
-    columns: Sequence[Column], stated: DecimalMark | None, habit: Habit = usual_mark
+    columns: Sequence[Column],
+    stated: DecimalMark | None,
+    implied: DecimalMark | None = None,
+    habit: Habit = usual_mark,
 ) -> None:
-    """Read a column's 1,234 as stated, else as other columns prove, else by `habit`."""
+    """Tell each column what to go by. `implied` is the mark that the file's layout suggests."""
     for column in columns:
-        column.settle_mark = partial(_settle_mark, columns, stated, habit)
+        column.stated_mark, column.settle_mark = stated, habit
+        column.mark_around = partial(_mark_around, columns, implied)
 
 
-def _settle_mark(
-    columns: Sequence[Column], stated: DecimalMark | None, habit: Habit, digits: str
+def _mark_around(
+    columns: Sequence[Column], implied: DecimalMark | None, own: Column
 ) -> DecimalMark | None:
-    if stated:
-        return stated
-    proven = {c.number_style.proven_mark for c in columns if c.kind is Kind.NUMBER} - {None}
-    return proven.pop() if len(proven) == 1 else habit(digits)
+    others = (c for c in columns if c.name != own.name and c.kind is Kind.NUMBER)
+    proven = {column.number_style.proven_mark for column in others} - {None}
+    return proven.pop() if len(proven) == 1 else implied
 
 
 def table_from_frame(frame: pd.DataFrame, decimal: DecimalMark | None = None) -> Table:

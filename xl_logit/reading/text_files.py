@@ -5,21 +5,22 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from xl_logit.arrays import Array
 from xl_logit.errors import DataError, LimitError
 from xl_logit.limits import EXCEL_COLUMNS, EXCEL_ROWS, MAX_SHEET_CELLS
 from xl_logit.options import DecimalMark, Reading
 from xl_logit.reading.cells import key_of
-from xl_logit.reading.column import Column, Kind
+from xl_logit.reading.column import Kind
+from xl_logit.reading.copying import are_codes, are_whole
+from xl_logit.reading.decoding import read_text
+from xl_logit.reading.headers import with_names_above
 from xl_logit.reading.layout import (
     HEAD_ROWS,
     Search,
@@ -29,75 +30,57 @@ from xl_logit.reading.layout import (
     no_header,
     too_many_rows,
 )
-from xl_logit.reading.table import Table, header_of, share_decimal_mark
+from xl_logit.reading.table import Table, share_decimal_mark
 from xl_logit.wording import counted
 
-# What Excel and Notepad write, surest first. A free guess misreads short labels with accents.
-_ENCODINGS = ["utf_16", "utf_8", "cp1252", "latin_1"]
 _DELIMITERS = "\t;|,"
-_PROVES_A_POINT = re.compile(r"\s*[-+]?(?:\d*\.(?:\d{1,2}|\d{4,})|(?:0|\d{4,})\.\d+)\s*")
-_MARKUP = re.compile(r"\W{0,20}<(?:html|!doctype|table|\?xml|head|meta)\b", re.IGNORECASE)
+_PROVES_A_POINT = re.compile(r"\s*[-+]?(?:\d*\.(?:\d{1,2}|\d{4,})|(?:0|\d{4,})\.(?!000\b)\d+)\s*")
 _HEAD_CHARACTERS = 2_000_000
 _TAIL_CHARACTERS = 4_000
 
 
 def read_text_file(path: Path, search: Search, reading: Reading) -> Table:
-    text = _decode(path)
+    text = read_text(path, reading.encoding)
     delimiter = _find_delimiter(text, search.expected)
     head, line_ends = _head(text, delimiter)
     header_row = find_header(head, search.expected)
     if header_row is None:
         raise no_header()
-    header = head[header_row]
+    header, first_rows = with_names_above(head, header_row), head[header_row + 1 :]
+    quoted = text.startswith('"', line_ends[header_row])
+    lacks_a_name = _lacks_first_name(header, first_rows, delimiter, quoted)
+    header = [""] * lacks_a_name + header
     tail = [line.split(delimiter) for line in text[-_TAIL_CHARACTERS:].splitlines()]
     width = max(map(len, head[header_row:] + tail))
     body = _Body(text[line_ends[header_row] :], delimiter, width, first_row=header_row + 2)
     del text
-    cells = body.columns(head[header_row + 1 :])
-    table = build_table(header, cells, search, body.first_row)
+    cells, shows_points = body.columns(header, first_rows, commas=reading.decimal == ",")
+    table = build_table(header, cells, search, body.first_row, fetch_text=body.fetch_text)
     _check_nothing_spills(table, len(header), width)
-    share_decimal_mark(table.columns, reading.decimal, _point if delimiter == "," else _no_habit)
-    whole = {header_of(name): index for index, name in enumerate(header) if _is_whole(cells[index])}
-    return replace(table, as_typed=_TypedCodes(body, whole)) if whole else table
+    # Where commas part the cells, decimals follow a point.
+    implied: DecimalMark | None = "." if shows_points or delimiter == "," else None
+    share_decimal_mark(table.columns, reading.decimal, implied, _no_habit)
+    if not lacks_a_name:
+        return table
+    note = "The header is one name short, so the first column was taken for the names of the rows."
+    return replace(table, notes=(*table.notes, note))
 
 
-def _point(_: str) -> DecimalMark:
-    """Where commas part the cells, decimals follow a point."""
-    return "."
+def _lacks_first_name(
+    header: list[str], rows: list[list[str]], delimiter: str, quoted: bool
+) -> bool:
+    """As R writes a table. With commas and no quotes, a decimal comma is the likelier cause."""
+    rows = [row for row in rows if row]
+    return (
+        (quoted or delimiter != ",")
+        and {len(row) for row in rows} == {len(header) + 1}
+        and len({row[0] for row in rows}) == len(rows) > 2
+        and 2 * sum(bool(row[-1]) for row in rows) > len(rows)
+    )
 
 
 def _no_habit(_: str) -> None:
     return None
-
-
-@dataclass(frozen=True)
-class _TypedCodes:
-    """Reads the columns of whole numbers again as text, if one is ever copied to a workbook."""
-
-    body: "_Body"
-    places: dict[str, int]
-
-    @cached_property
-    def _texts(self) -> dict[int, Array]:
-        return self.body.text_of(list(self.places.values()))
-
-    def __call__(self, table: Table, column: Column) -> Column:
-        if column.name not in self.places or len(table.matching(column.name)) > 1:
-            return column
-        cells = self._texts[self.places[column.name]]
-        return Column(column.name, cells[table.row_numbers - self.body.first_row])
-
-
-def _decode(path: Path) -> str:
-    readings = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=100)
-    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if text is None or "\0" in str(text):
-        raise DataError(f"'{path.name}' is not a text file. Save it as CSV UTF-8 or as .xlsx.")
-    if _MARKUP.match(str(text)):
-        raise DataError(
-            f"'{path.name}' is a web page or XML. Open it in Excel and save it as .xlsx."
-        )
-    return str(text).removeprefix("\ufeff").rstrip("\x1a")
 
 
 def _head(text: str, delimiter: str) -> tuple[list[list[str]], list[int]]:
@@ -136,7 +119,9 @@ class _Body:
     def __init__(self, text: str, delimiter: str, width: int, first_row: int) -> None:
         self.data = text.encode()
         self.delimiter, self.width, self.first_row = delimiter, width, first_row
-        lines = max(self.data.count(b"\n"), self.data.count(b"\r"))
+        self._whole: list[int] = []
+        self._texts: dict[int, Array] = {}
+        self.lines = lines = max(self.data.count(b"\n"), self.data.count(b"\r"))
         if lines > 2 * EXCEL_ROWS and b'"' not in self.data:
             raise too_many_rows()
         if width > EXCEL_COLUMNS or min(lines, EXCEL_ROWS) * width > MAX_SHEET_CELLS:
@@ -145,21 +130,59 @@ class _Body:
                 f"{EXCEL_COLUMNS:,} columns and {MAX_SHEET_CELLS:,} cells. Remove unused columns."
             )
 
-    def columns(self, head: Sequence[Sequence[str]]) -> list[Array]:
-        """Plain numbers are left to pandas. A column whose 1.234 might be 1234 is kept as text."""
-        cells = self._parse()
-        doubtful = [
-            index
-            for index, column in cells.items()
-            if column.dtype.kind not in "iub"
-            and pd.api.types.infer_dtype(column) != "string"
-            and not any(_PROVES_A_POINT.fullmatch(row[index]) for row in head if index < len(row))
-            and (column.dtype == object or (abs(column) < 1000).any())
-        ]
-        return list((cells | self.text_of(doubtful)).values())
+    def columns(
+        self, header: Sequence[str], head: Sequence[Sequence[str]], *, commas: bool
+    ) -> tuple[list[Array], bool]:
+        """The cells, and whether some column shows that decimals follow a point.
 
-    def text_of(self, indices: list[int]) -> dict[int, Array]:
+        Plain numbers are left to pandas. Codes, and a 1.234 that might be 1234, are kept as text.
+        """
+        cells, as_text, shows_points = self._parse(), [], False
+        for index, column in cells.items():
+            if column.dtype.kind in "iub":
+                continue
+            if pd.api.types.infer_dtype(column) == "string":
+                self._check_quotes(column)
+                continue
+            first = [row[index] for row in head if index < len(row)]
+            proven = not commas and any(map(_PROVES_A_POINT.fullmatch, first))
+            shows_points |= proven
+            if (
+                column.dtype == object
+                or (not proven and (abs(column) < 1000).any())
+                or are_codes("".join(header[index : index + 1]), first)
+            ):
+                as_text.append(index)
+        cells |= self._text_of(as_text)
+        self._whole = [index for index, column in cells.items() if are_whole(column)]
+        return list(cells.values()), shows_points
+
+    def fetch_text(self, index: int) -> Array:
+        """Columns of whole numbers are fetched together, as a copy of the table needs them all."""
+        if index not in self._texts:
+            self._texts |= self._text_of(self._whole if index in self._whole else [index])
+        return self._texts[index]
+
+    def _text_of(self, indices: list[int]) -> dict[int, Array]:
         return self._parse(usecols=indices, dtype=object) if indices else {}
+
+    def _check_quotes(self, cells: Array) -> None:
+        """A cell may hold several lines, but not lines that are laid out as the rows are."""
+        if len(cells) > self.lines or (len(cells) == self.lines and self.data[-1:] in b"\r\n"):
+            return
+        separator = re.compile(rf"{re.escape(self.delimiter)}(?! ?\r?\n| [^\W\d])")
+        for row, cell in enumerate(cells, start=self.first_row):
+            if isinstance(cell, str) and ("\n" in cell or "\r" in cell):
+                breaks = max(cell.count("\n"), cell.count("\r"))
+                # Prose puts a space after its commas, and so do a few files.
+                inner = cell.splitlines()[1:-1]
+                like_rows = sum(line.count(self.delimiter) >= self.width - 1 for line in inner)
+                tight = len(separator.findall(cell)) >= max((breaks - 0.5) * (self.width - 1), 2)
+                if tight or (self.width > 1 and like_rows > max(5, 0.9 * len(inner))):
+                    raise DataError(
+                        f"A quotation mark in row {row} opens a cell that swallows the next "
+                        f"{counted(breaks, 'row')}. Remove it, or close it in its own row."
+                    )
 
     def _parse(self, **options: Any) -> dict[int, Array]:
         # A first line of full width makes pandas pad short lines, never shift long ones.
@@ -187,12 +210,6 @@ class _Body:
         start = re.search(r"starting at row (\d+)", complaint)
         where = f" in row {int(start[1]) + self.first_row - 1}" if start else ""
         return DataError(f"A quotation mark{where} is never closed. Remove or close it.")
-
-
-def _is_whole(cells: Array) -> bool:
-    return cells.dtype.kind in "iu" or (
-        cells.dtype.kind == "f" and not (cells[:1000] % 1 > 0).any()
-    )
 
 
 def _check_nothing_spills(table: Table, named: int, width: int) -> None:

@@ -11,15 +11,21 @@ from xl_logit.arrays import Array, Flags, Floats, Ints
 from xl_logit.errors import DataError
 from xl_logit.reading.column import Column, Kind
 
-_TOTAL = re.compile(r"total|totaal|gesamt|summe|ergebnis|\b(?:sum|all|overall)\b", re.IGNORECASE)
-SUMMARY_LABEL = re.compile(
-    r"(?:grand |sub-?)?(?:total[es]?|totaal|sum|summe|gesamt\w*|overall|average|avg|mean|median"
-    r"|count|min|max|minimum|maximum|std ?dev)\b.{0,30}|.{1,40} (?:sub)?total:?"
+_TOTALS = (
+    r"total[ei]?s?|totaal|totalt|suma?|summ[ae]|somm[ae]|gesamt\w*|\w*ergebnis|overall|razem|ogółem"
+    r"|celkem|összesen|yhteensä|toplam|итого?|всего|сумма|σύνολο|合計|合计|总计|總計|小計|小计|합계"
 )
+_STATISTICS = r"average|avg|mean|median|count|min|max|minimum|maximum|std ?dev"
+_TOTAL = re.compile(rf"total|gesamt|summe|\b(?:{_TOTALS}|all)\b", re.IGNORECASE)
+SUMMARY_LABEL = re.compile(
+    rf"(?:grand |sub-?|sous-)?(?:{_TOTALS}|{_STATISTICS})\b.{{0,30}}|.{{1,40}} (?:sub)?total:?"
+)
+# Max, Min Lee and Total Wine could be customers. These could not.
+NO_ONES_NAME = re.compile(rf"(?:grand |sub-?|sous-)?(?:{_TOTALS}|average|avg|median|std ?dev)|.*:")
 # A total shown to a few digits is not quite the sum of the rounded figures above it.
 _ROUNDING = 2e-3
 _MOST_SUBTOTALS = 5_000
-_LEVELS_LOOKED_BACK = 50
+_NEARBY_TOTALS = 50
 
 
 class Arithmetic:
@@ -40,20 +46,19 @@ class Arithmetic:
                 continue
         return found
 
-    def is_sum(self, row: int, data: Flags) -> bool:
-        """Whether half of the row's numbers are the sums of the `data` rows, and above them all."""
-        hits = [
-            abs(column[row]) > np.nanmax(np.abs(column[data]), initial=0)
-            and _alike(column[row], np.nansum(column[data]))
+    def sums_in(self, row: int, data: Flags) -> list[bool]:
+        """Which of the row's numbers are the sums of the `data` rows, and above them all."""
+        return [
+            bool(abs(column[row]) > np.nanmax(np.abs(column[data]), initial=0))
+            and bool(_alike(column[row], np.nansum(column[data])))
             for column in self.numbers
             if not np.isnan(column[row])
         ]
-        return any(hits) and 2 * sum(hits) >= len(hits)
 
     def is_statistic(self, row: int, data: Flags) -> bool:
         """Whether each of the row's numbers is one same statistic of the `data` rows."""
         pairs = [(c[row], c[data & ~np.isnan(c)]) for c in self.numbers if not np.isnan(c[row])]
-        return any(
+        return len(pairs) > 1 and any(
             all(len(rest) and _alike(value, statistic(rest), 10) for value, rest in pairs)
             for statistic in (np.mean, np.median, np.min, np.max, len)
         )
@@ -80,9 +85,12 @@ class Arithmetic:
         largest = np.array([np.nanmax(np.abs(c[data]), initial=0) for c in self.numbers])
         adds_up, beyond_chance = [], False
         for place, row in enumerate(values):
-            # A total covers the rows since some earlier total, all above it, or the whole table.
-            earlier = sums[max(place - _LEVELS_LOOKED_BACK, 0) : place]
-            hits = _alike(row, np.vstack([sums[place] - earlier, sums[place], sums[-1]]))
+            # A total covers the rows back to some earlier total or the top, those on to some later
+            # total or the end, or the whole table.
+            earlier = sums[max(place - _NEARBY_TOTALS, 0) : place]
+            later = sums[place + 1 : place + _NEARBY_TOTALS]
+            spans = sums[place] - earlier, later - sums[place]
+            hits = _alike(row, np.vstack([*spans, sums[place], sums[-1]]))
             best = hits[hits.sum(axis=1).argmax()]
             adds_up.append(best.any() and 2 * best.sum() >= np.count_nonzero(~np.isnan(row)))
             beyond_chance |= adds_up[-1] and bool((best & (np.abs(row) > largest)).any())

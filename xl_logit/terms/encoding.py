@@ -1,12 +1,13 @@
 """Turns columns into the values of terms. Fitting and scoring go through the same code."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 import numpy as np
 
 from xl_logit.arrays import Array, Floats
+from xl_logit.reading.notation import Notation
 from xl_logit.terms.inputs import Input
 from xl_logit.terms.parts import Part, Plain, Quantity
 from xl_logit.terms.term import Term
@@ -19,9 +20,11 @@ Case = Mapping[str, float | str]
 
 @dataclass(frozen=True)
 class Encoding:
-    """The terms alone fix how a model reads data: which columns, which levels, which fills."""
+    """The terms fix a model's columns, levels and fills. The rest says how cells are written."""
 
     terms: Sequence[Term]
+    notations: Mapping[str, Notation] = field(default_factory=dict)
+    blank_codes: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -32,7 +35,14 @@ class Encoding:
         readings: dict[str, list[Input]] = {}
         for part in self.parts:
             readings.setdefault(part.column, []).append(part.reading)
-        return {name: Input.merged(found) for name, found in readings.items()}
+        return {
+            name: replace(
+                Input.merged(found),
+                notation=self.notations.get(name),
+                blank_codes=self.blank_codes.get(name, ()),
+            )
+            for name, found in readings.items()
+        }
 
     @property
     def transforms(self) -> list[Quantity]:

@@ -1,7 +1,7 @@
 """Terms and coefficients: all that is needed to score new rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,21 +11,30 @@ from xl_logit.arrays import Array, Flags, Floats
 from xl_logit.errors import DataError, LimitError, OptionError
 from xl_logit.limits import MAX_TERMS
 from xl_logit.reading.cells import key_of
-from xl_logit.reading.column import BLANK, UNREADABLE, Column
+from xl_logit.reading.column import BLANK, Column
 from xl_logit.reading.table import Table
 from xl_logit.terms.encoding import Case, Encoding, Values
-from xl_logit.terms.inputs import UNSEEN, Input
+from xl_logit.terms.inputs import Input
+from xl_logit.terms.parts import Level, Part
 from xl_logit.terms.term import Term, parse_term
+from xl_logit.terms.unseen import Unseen
 from xl_logit.wording import listing, quote
 
 
 @dataclass(frozen=True)
 class Predictions:
-    """A row that cannot be scored has NaN, and its reason in `problems` under its position."""
+    """A row that cannot be scored has NaN, and its reason in `problems` under its position.
+
+    `cautions` are remarks, also by position, on rows that were scored all the same.
+    """
 
     log_odds: Floats
     problems: dict[int, str]
     values: Values
+    cautions: dict[int, str] = field(default_factory=dict)
+
+    def caution(self, rows: Flags, remark: str) -> None:
+        _add(self.cautions, dict.fromkeys(np.flatnonzero(rows & self.scored).tolist(), remark))
 
     @cached_property
     def probability(self) -> Floats:
@@ -45,6 +54,7 @@ class Predictions:
 class Equation:
     encoding: Encoding
     coefficients: Floats
+    unseen: tuple[Unseen, ...] = ()
 
     @classmethod
     def from_names(cls, coefficients: Iterable[tuple[str, float]]) -> "Equation":
@@ -52,12 +62,21 @@ class Equation:
         spellings: dict[str, str] = {}
         terms: dict[frozenset[str], Term] = {}
         numbers = []
-        for name, coefficient in coefficients:
-            parts = parse_term(name).parts
-            # Age and age are one column, unless the same terms use both.
-            unified = [
-                replace(p, column=spellings.setdefault(key_of(p.column), p.column)) for p in parts
-            ]
+        levels: dict[tuple[str, str], str] = {}
+
+        def unify(part: Part) -> Part:
+            part = replace(part, column=spellings.setdefault(key_of(part.column), part.column))
+            if not isinstance(part, Level) or key_of(part.column) in cased:
+                return part
+            return replace(
+                part, level=levels.setdefault((part.column, key_of(part.level)), part.level)
+            )
+
+        listed = [(name, parse_term(name).parts, number) for name, number in coefficients]
+        cased = _with_case(parts for _, parts, _ in listed)
+        for name, parts, coefficient in listed:
+            # Age and age are one column, and Gold and gold one level, unless like terms use both.
+            unified = list(map(unify, parts))
             term = Term(tuple(unified))
             if _identity(term) in terms:
                 term = Term(parts)
@@ -97,39 +116,67 @@ class Equation:
                 f"needs. It has {listing(map(quote, table.names))}."
             )
         problems: dict[int, str] = {}
+        cautions: dict[int, str] = {}
         values = {
-            name: _read(wanted, table.column(name), problems)
+            name: _read(wanted, table.column(name), problems, cautions)
             for name, wanted in self.inputs.items()
         }
+        for combination in self.unseen:
+            _flag(problems, combination.rows(values, self.inputs), combination.reason)
         log_odds = self.log_odds(values, len(table))
         for part in sorted(self.encoding.transforms, key=lambda part: part.name):
             undefined = ~np.isfinite(self.encoding.part_values(part, values))
             _flag(problems, undefined, f"{part.name} is not defined for this value")
         _flag(problems, ~np.isfinite(log_odds), "A value is too large")
         log_odds[list(problems)] = np.nan
-        return Predictions(log_odds, problems, values)
+        return Predictions(
+            log_odds,
+            problems,
+            values,
+            {at: text for at, text in cautions.items() if at not in problems},
+        )
 
 
 def _identity(term: Term) -> frozenset[str]:
     return frozenset(part.name for part in term.parts)
 
 
-def _read(wanted: Input, column: Column, problems: dict[int, str]) -> Array:
-    if wanted.levels:
-        values: Array = wanted.places(column.readable_labels)
-        blank = values == BLANK
-        stray = np.flatnonzero((values == UNSEEN) | (values == UNREADABLE))
-        fault = "which the model has not seen"
-    else:
-        values, stray = column.readable_numbers
-        blank = np.isnan(values) & (wanted.fill is None)
-        fault = "which is not a number"
-    for position in stray.tolist():
-        problems.setdefault(
-            position, f"{wanted.name} is {quote(column.label_at(position))}, {fault}"
+def _with_case(terms: Iterable[Sequence[Part]]) -> set[str]:
+    """The keys of the columns with levels that differ in case alone, such as AA and Aa."""
+    first: dict[str, Sequence[Part]] = {}
+    return {
+        key_of(part.column)
+        for parts in terms
+        for part, like in zip(
+            parts, first.setdefault(key_of(Term(tuple(parts)).name), parts), strict=False
         )
+        if isinstance(part, Level) and isinstance(like, Level) and part.level != like.level
+    }
+
+
+def _read(
+    wanted: Input, column: Column, problems: dict[int, str], cautions: dict[int, str]
+) -> Array:
+    def cell(position: int) -> str:
+        return f"{wanted.name} is {quote(column.label_at(position))}"
+
+    if column.why_empty != Column.why_empty:
+        raise DataError(f"Column {quote(column.name)} {column.why_empty}.")
+    values, faults = wanted.read(column)
+    for position, fault in faults.items():
+        problems.setdefault(position, f"{cell(position)}, {fault}")
+    blank = values == BLANK if wanted.levels else np.isnan(values) & (wanted.fill is None)
     _flag(problems, blank, f"{wanted.name} is missing")
+    if wanted.notation:
+        doubts = wanted.notation.doubts(column, values)
+        _add(cautions, {at: f"{cell(at)}, {doubt}" for at, doubt in doubts.items()})
     return values
+
+
+def _add(cautions: dict[int, str], remarks: dict[int, str]) -> None:
+    cautions |= {
+        at: f"{cautions[at]}; {new}" if at in cautions else new for at, new in remarks.items()
+    }
 
 
 def _flag(problems: dict[int, str], rows: Flags, reason: str) -> None:

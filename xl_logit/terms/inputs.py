@@ -1,33 +1,52 @@
 """A column as a model reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from xl_logit.arrays import Floats, Ints
+from xl_logit.arrays import Array, Floats, Ints
 from xl_logit.errors import OptionError
-from xl_logit.reading.cells import BLANK_LEVEL, NO, YES, answer_of, key_of, label_of, value_key
-from xl_logit.reading.column import BLANK, UNREADABLE, Labels
+from xl_logit.reading.cells import (
+    BLANK_LEVEL,
+    answer_of,
+    bare_key,
+    is_error,
+    is_missing,
+    key_of,
+    label_of,
+    spelling_of,
+    value_key,
+)
+from xl_logit.reading.column import BLANK, UNREADABLE, Column, Labels
+from xl_logit.reading.notation import NOT_A_NUMBER, Notation
 from xl_logit.wording import quote, suggestion
 
 UNSEEN = -3
+# From the strictest match to the loosest: 01 is also found by its value, and Yes as Y or TRUE.
+_MATCHES: tuple[Callable[[str], str], ...] = (spelling_of, key_of, value_key, bare_key)
 
 
 @dataclass(frozen=True)
 class Input:
-    """A category if it has `levels`, else a number."""
+    """A category if it has `levels`, else a number.
+
+    It reads each cell on its own. Only numbers with no `notation`, as in a model typed by hand,
+    are read in the light of their neighbours. `blank_codes` are numbers that stand for a blank.
+    """
 
     name: str
     levels: tuple[str, ...] = ()
     fill: float | None = None
+    notation: Notation | None = None
+    blank_codes: tuple[float, ...] = ()
 
     @classmethod
     def merged(cls, readings: Sequence["Input"]) -> "Input":
         """One column as several parts read it."""
         name = readings[0].name
-        levels = {key_of(level): level for read in readings for level in read.levels}
+        levels = {spelling_of(level): level for read in readings for level in read.levels}
         if levels and not all(read.levels for read in readings):
             raise OptionError(
                 f"The terms use {quote(name)} both as a number and as a category. "
@@ -37,24 +56,56 @@ class Input:
         return cls(name, tuple(levels.values()), fill)
 
     @cached_property
-    def _places(self) -> dict[str, int]:
-        # A level typed as 01 or 10% is also found by its value, and Yes as Y or TRUE.
-        by_value = {value_key(level): place for place, level in enumerate(self.levels)}
-        answers = [answer_of(level) for level in self.levels if level != BLANK_LEVEL]
-        if None not in answers:
-            for place, level in enumerate(self.levels):
-                by_value |= dict.fromkeys(
-                    {"1": YES, "0": NO}.get(answer_of(level) or "", ()), place
-                )
-        return by_value | {key_of(level): place for place, level in enumerate(self.levels)}
+    def _places(self) -> list[tuple[Callable[[str], str | None], dict[str | None, int]]]:
+        """For each way of matching, the place of each key. A key of two levels finds neither."""
+        answers = all(answer_of(x) or is_missing(x) or x == BLANK_LEVEL for x in self.levels)
+        lookups: list[tuple[Callable[[str], str | None], dict[str | None, int]]] = []
+        for match in (*_MATCHES, answer_of) if answers else _MATCHES:
+            places: dict[str | None, int] = {}
+            for place, key in enumerate(map(match, self.levels)):
+                places[key] = UNSEEN if key in places or key is None else place
+            lookups.append((match, places))
+        return lookups
 
     def filled(self, numbers: Floats) -> Floats:
         return numbers if self.fill is None else np.where(np.isnan(numbers), self.fill, numbers)
 
     def place_of(self, level: str) -> int:
         """The level's place among `levels`, or UNSEEN."""
-        place = self._places.get(key_of(level))
-        return self._places.get(value_key(level), UNSEEN) if place is None else place
+        for match, places in self._places:
+            if (key := match(level)) in places:
+                return places[key]
+        return UNSEEN
+
+    def place_of_cell(self, cell: object) -> int:
+        """Its level's place; else BLANK, UNREADABLE or UNSEEN. NA is a blank if it is no level."""
+        label = label_of(cell)
+        if label and (place := self.place_of(label)) != UNSEEN:
+            return place
+        if is_missing(label) or value_key(label) in map(label_of, self.blank_codes):
+            return self._blank_place
+        return UNREADABLE if is_error(label) else UNSEEN
+
+    def read(self, column: Column) -> tuple[Array, dict[int, str]]:
+        """Each row's number or place, and by position what is wrong with any cell but a blank."""
+        if self.levels:
+            alike = len(set(map(value_key, self.levels))) < len(self.levels)
+            codes, cells = (column.as_typed if alike else column.as_labels).distinct
+            places = np.array([*map(self.place_of_cell, cells), self._blank_place])[codes]
+            stray = np.flatnonzero(places < BLANK)
+            return places, dict.fromkeys(stray.tolist(), "which the model has not seen")
+        if self.notation:
+            numbers, faults = self.notation.read(column)
+        else:
+            numbers, stray = column.readable_numbers
+            faults = dict.fromkeys(stray.tolist(), NOT_A_NUMBER)
+        if self.blank_codes:
+            numbers = np.where(np.isin(numbers, self.blank_codes), np.nan, numbers)
+        return numbers, faults
+
+    @property
+    def _blank_place(self) -> int:
+        return self.levels.index(BLANK_LEVEL) if BLANK_LEVEL in self.levels else BLANK
 
     def known_place(self, level: str) -> int:
         if (place := self.place_of(level)) == UNSEEN:
@@ -66,14 +117,15 @@ class Input:
 
     def places(self, labels: Labels) -> Ints:
         """Each row's place among `levels`; else BLANK, UNREADABLE or UNSEEN."""
-        blank = self._places.get(BLANK_LEVEL, BLANK)
+        blank = self._blank_place
         return np.array([*map(self.place_of, labels.levels), UNREADABLE, blank])[labels.codes]
 
     def encode(self, value: float | str) -> float:
         if self.levels:
-            return self.known_place(label_of(value) or BLANK_LEVEL)
+            place = self.place_of_cell(value)
+            return place if place >= 0 else self.known_place(label_of(value) or BLANK_LEVEL)
         if not isinstance(value, str):
-            return float(value)
+            return np.nan if self.fill is not None and value in self.blank_codes else float(value)
         if self.fill is not None and key_of(value) in ("", BLANK_LEVEL):
             return np.nan
         raise OptionError(f"{quote(self.name)} takes a number, not {quote(value)}.")

@@ -14,7 +14,7 @@ from xl_logit.arrays import Array, Floats
 from xl_logit.reading.cells import BLANK_LEVEL, label_of
 from xl_logit.terms.inputs import Input
 
-NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 BACKTICKED = r"`(?:[^`]|``)+`"
 _COLUMN = rf"({BACKTICKED}|[^:\[`]+?)"
 

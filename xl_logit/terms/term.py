@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from xl_logit.errors import OptionError
+from xl_logit.errors import LimitError, OptionError
 from xl_logit.reading.cells import key_of
 from xl_logit.terms.parts import KINDS, Part, unquoted
 from xl_logit.wording import quote
 
 _INTERCEPT_NAMES = frozenset({"intercept", "(intercept)"})
+_LONGEST_NAME = 5_000
 _PATTERNS = {kind: re.compile(rf"\s*{kind.PATTERN}\s*(?::(?=.)|\Z)", re.DOTALL) for kind in KINDS}
 
 
@@ -39,6 +40,10 @@ def parse_term(name: str) -> Term:
     text = name.strip()
     if key_of(text) in _INTERCEPT_NAMES:
         return INTERCEPT
+    if len(text) > _LONGEST_NAME:
+        raise LimitError(
+            f"The name of the term {quote(name)} is over {_LONGEST_NAME:,} characters."
+        )
     parts: list[Part] = []
     position = 0
     while position < len(text) or not parts:

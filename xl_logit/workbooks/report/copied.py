@@ -49,7 +49,7 @@ def number_column(header: str, numbers: Array, key: str | None = None) -> SheetC
 
 
 def copied_column(header: str, cells: Iterable[Any]) -> SheetColumn:
-    """From `Table.cell_values`: numbers, text, dates and None, in any mixture."""
+    """From `cell_values`: numbers, text, dates and None, in any mixture."""
     cells = tuple(cells)
     kinds = {type(cell): cell for cell in cells if cell is not None}.values()
     if all(map(is_number, kinds)):

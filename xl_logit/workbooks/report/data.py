@@ -10,6 +10,7 @@ import pandas as pd
 
 from xl_logit.arrays import Array
 from xl_logit.model.findings import Findings
+from xl_logit.reading.copying import cell_values
 from xl_logit.workbooks.kit import Area, Book, Formula, OneOf, Page, Sheet, SheetColumn, SheetTable
 from xl_logit.workbooks.labels import trimmed
 from xl_logit.workbooks.report.copied import (
@@ -56,9 +57,7 @@ def write_data(
     columns = [
         replace(number_column("Source row", table.row_numbers[rows.positions]), name="data_rows"),
         *(
-            copied_column(
-                name, np.array(table.cell_values(table.column(name)), object)[rows.positions]
-            )
+            copied_column(name, np.array(cell_values(table.column(name)), object)[rows.positions])
             for name in kept
         ),
         *(column(name, key) for name, key in keys.items()),

@@ -3,7 +3,13 @@
 import math
 
 from xl_logit.explain.figures import UNDEFINED
-from xl_logit.explain.scoring import PROBABILITY, added_columns, free_header, scoring_sentences
+from xl_logit.explain.scoring import (
+    PROBABILITY,
+    added_columns,
+    copied_cells,
+    free_header,
+    scoring_sentences,
+)
 from xl_logit.explain.statistics import AUC, BRIER, CALIBRATION, DECISIONS, by_label, matrix_rows
 from xl_logit.model.performance import Performance
 from xl_logit.model.scoring import Scoring
@@ -29,7 +35,9 @@ def build_scored(scoring: Scoring) -> Book:
 
 def _write_rows(book: Book, scoring: Scoring) -> None:
     table = scoring.table
-    columns = [copied_column(column.name, table.cell_values(column)) for column in table.columns]
+    columns = [
+        copied_column(column.name, copied_cells(scoring, column)) for column in table.columns
+    ]
     for name, values in added_columns(scoring).items():
         header = free_header(name, table.names)
         if name == PROBABILITY:

@@ -1,0 +1,105 @@
+"""Numbers and words that stand for "unknown" in a column: -999, 9999, or R's NA."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xl_logit.errors import DataError, OptionError
+from xl_logit.options import Options
+from xl_logit.reading.cells import MISSING_WORDS, key_of, label_of
+from xl_logit.reading.column import Column, Kind
+from xl_logit.reading.numbers import parse_number
+from xl_logit.reading.table import Table
+from xl_logit.wording import quote
+
+_CONVENTIONAL = re.compile(r"-9|-?(?:9+[6-9](?:\.9+)?|7{3,}|8{3,})|-77|-88")
+# A code lies this many times further from the other numbers than they are spread.
+_FAR = 3
+_FEWEST_OTHERS = 15
+# A value in more of the rows than this is the column's usual state, as "never contacted" is.
+_MOST_CODED = 0.75
+
+
+@dataclass(frozen=True)
+class BlankMarks:
+    """Gives each of a table's predictors the blanks that are not empty cells."""
+
+    table: Table
+    options: Options
+
+    def applied_to(self, column: Column, *, is_category: bool) -> Column:
+        codes, words = self.stated, []
+        if column.kind is Kind.CATEGORY:
+            words = self._words_among_labels(column)
+        elif column.kind is not Kind.NUMBER:
+            return column
+        elif codes is None and not is_category:
+            codes = conventional_codes(column)
+        return column.with_blanks(codes or (), words) if codes or words else column
+
+    @cached_property
+    def stated(self) -> list[float] | None:
+        given = self.options.missing_codes
+        if given is None:
+            return None
+        entries = given if isinstance(given, list | tuple) else [given]
+        texts = [text.strip() for entry in entries for text in label_of(entry).split(",")]
+        if list(map(key_of, texts)) == ["none"]:
+            return []
+        numbers = {text: parse_number(text) for text in texts if text}
+        if wrong := [text for text, number in numbers.items() if number is None]:
+            raise OptionError(
+                f"The missing code {quote(wrong[0])} is not a number.",
+                "Give numbers with commas between them, or none {missing_codes}.",
+            )
+        return [number.with_point for number in numbers.values() if number]
+
+    def _words_among_labels(self, column: Column) -> list[str]:
+        """A file that writes NA for its blank numbers does so for its blank labels."""
+        codes, cells = column.distinct
+        words = MISSING_WORDS.intersection(c.casefold() for c in cells if isinstance(c, str))
+        if not words or codes.min() < 0:
+            return []
+        return sorted(words & self._words_among_numbers)
+
+    @cached_property
+    def _words_among_numbers(self) -> set[str]:
+        numbers = (c for c in self.table.columns if not c.stored_as_numbers)
+        cells = (cell for c in numbers if c.kind is Kind.NUMBER for cell in c.distinct[1])
+        return {cell.casefold() for cell in cells if isinstance(cell, str) and cell[:1].isalpha()}
+
+
+def conventional_codes(column: Column) -> list[float]:
+    try:
+        if not any(map(_is_conventional, column.extremes)):
+            return []
+    except DataError:  # Reported if the column is used.
+        return []
+    numbers = column.readable_numbers[0]
+    distinct, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+    below, above = (_leading_codes(distinct[::step].tolist()) for step in (1, -1))
+    # The outer of two such numbers may be a code where the inner is a value.
+    for low, high in ((low, high) for low in range(below, -1, -1) for high in range(above, -1, -1)):
+        kept = slice(low, len(distinct) - high)
+        rest, rows = distinct[kept], counts[kept].sum()
+        if len(rest) < 2 or rows < max(_FEWEST_OTHERS, (1 - _MOST_CODED) * counts.sum()):
+            continue
+        reach = _FAR * np.ptp(rest)
+        if (
+            not low or rest[0] - distinct[low - 1] > reach or distinct[low - 1] < 0 <= rest[0]
+        ) and (
+            not high
+            or (distinct[-high] - rest[-1] > reach and not (rest % 10 == 9).all())  # Prices
+        ):
+            return np.delete(distinct, kept).tolist()
+    return []
+
+
+def _is_conventional(number: float) -> bool:
+    return _CONVENTIONAL.fullmatch(label_of(number)) is not None
+
+
+def _leading_codes(numbers: list[float]) -> int:
+    return next((at for at, number in enumerate(numbers) if not _is_conventional(number)), 0)
