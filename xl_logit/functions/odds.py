@@ -75,7 +75,9 @@ def _row(
         reference=reference or "the reference level",
     )
     if overlap := model.overlap_notes.get(term):
-        meaning = f"{shortened(meaning, max(LONGEST_TEXT - len(overlap) - 1, 100))} {overlap}"
+        # A cell may be cut short, and the warning must not be what goes.
+        fits = len(meaning) + len(overlap) < LONGEST_TEXT
+        meaning = f"{meaning} {overlap}" if fits else f"{overlap} {meaning}"
     shown = ["" if math.isnan(end) else end for end in ends]
     return [term.name, ratio, *shown, 100 * (ratio - 1) if term.parts else "", shortened(meaning)]
 
