@@ -26,7 +26,6 @@ _CODE_HEADER = re.compile(
     r"|country|city|district|site|centre|center|clinic|hospital|department|dept|channel|product"
     r"|brand|colour|color|group|arm|treatment|diagnosis|reason|purpose|method|source|industry)"
 )
-<<<<<<< HEAD
 # Counts, amounts and steps on a scale. A plural, such as "visits", is a count too.
 _QUANTITY_HEADER = re.compile(
     r"\b(?:n|no|nr|num|number|count|total|size|amount|age|rate|rating|score|level|grade|rank|scale"
@@ -34,13 +33,10 @@ _QUANTITY_HEADER = re.compile(
     r"|children|people|q|item|\w+[^siu\W]s)\b"
 )
 _MOST_SMALL_CODES = 9
-_DATE_HEADER = re.compile(r"date .*|(?!.* to )(?:.* )?(?:date|dob|datum|joined|created|timestamp)")
-=======
 _DATE_HEADER = re.compile(
     r"date .*|(?!.* (?:to|at|on|by|per|since|before|after) )"
     r"(?:.* )?(?:date|dob|datum|joined|created|timestamp)"
 )
->>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 _FIRST_DAY, _LAST_DAY = 5_000, 75_000  # Excel's numbers for 1913 and 2105.
 _GLANCE = 200
 

@@ -6,11 +6,8 @@ from xl_logit.data.dataset import Dataset
 from xl_logit.data.lookalikes import look_like_codes
 from xl_logit.explain.figures import percent, value_text
 from xl_logit.explain.note import Note
-<<<<<<< HEAD
 from xl_logit.explain.overlap import overlap_notes
-=======
 from xl_logit.explain.reading import reading_notes, wild_finding
->>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 from xl_logit.explain.sampling import population_text, sampling_notes, unseen_notes
 from xl_logit.explain.separation import separation_note
 from xl_logit.explain.slots import fill

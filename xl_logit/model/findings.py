@@ -16,12 +16,8 @@ from xl_logit.data.siblings import Siblings
 from xl_logit.errors import DataError
 from xl_logit.model.bands import Bands, bands_of
 from xl_logit.model.building import Recipe, build_model
-<<<<<<< HEAD
 from xl_logit.model.caveats import overlapping, overlaps, reverses, stand_ins
-=======
-from xl_logit.model.caveats import overlapping, reverses
 from xl_logit.model.combinations import unseen_combinations
->>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 from xl_logit.model.cross_validation import OutOfFold, cross_validate
 from xl_logit.model.dominance import VERY_HIGH_AUC, Dominance, find_dominance
 from xl_logit.model.drivers import Driver, Evidence, rank_drivers

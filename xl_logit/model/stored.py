@@ -2,13 +2,8 @@
 
 import json
 import math
-<<<<<<< HEAD
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-=======
-from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
->>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 from typing import Any
 
 import numpy as np
@@ -16,12 +11,9 @@ import numpy as np
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError
 from xl_logit.model.findings import Findings
-<<<<<<< HEAD
 from xl_logit.model.pushes import mean_of, part_means
 from xl_logit.model.reason_groups import ReasonGroup, reason_groups
-=======
 from xl_logit.reading.notation import Notation
->>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
 from xl_logit.terms.encoding import Encoding
 from xl_logit.terms.equation import Equation
 from xl_logit.terms.term import parse_term
@@ -83,13 +75,10 @@ class StoredModel:
             "coefficients": dict(zip(names, self.equation.coefficients.tolist(), strict=True)),
             "means": self.means,
             "ranges": self.ranges,
-<<<<<<< HEAD
             "reasons": None if self.groups is None else [g.stored() for g in self.groups],
-=======
             "notations": {name: asdict(each) for name, each in encoding.notations.items()},
             "blank_codes": encoding.blank_codes,
             "unseen": [combination.names for combination in self.equation.unseen],
->>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
         }
         text = json.dumps(content, separators=(",", ":"))
         # Spreadsheets read _x0041_ as an escape, and some close up runs of spaces.
@@ -101,11 +90,6 @@ class StoredModel:
         pieces = (cell[1:-1] for cell in cells if isinstance(cell, str) and cell.startswith("|"))
         try:
             content = json.loads("".join(pieces))
-<<<<<<< HEAD
-            if content["version"] <= VERSION:
-                return cls._from_content(content)
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-=======
             if _number(content["version"]) <= VERSION:
                 return cls._from_content(content)
         except (
@@ -116,7 +100,6 @@ class StoredModel:
             ArithmeticError,
             RecursionError,
         ) as error:
->>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
             raise DataError(
                 f"The model on the report's hidden sheet '{SHEET}' has been changed or damaged. "
                 "Use an untouched copy, or make the report again."
@@ -128,21 +111,6 @@ class StoredModel:
 
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> "StoredModel":
-<<<<<<< HEAD
-        terms = [parse_term(name) for name in content["coefficients"]]
-        equation = Equation(Encoding(terms), np.array([*content["coefficients"].values()], float))
-        column, event, non_event = (str(content[key]) for key in ("outcome", "event", "non_event"))
-        outcome = Outcome(column, event, non_event, counted=bool(content["trials"]))
-        ranges = {
-            name: (float(low), float(high)) for name, (low, high) in content["ranges"].items()
-        }
-        reasons = content.get("reasons")
-        groups = reasons and [ReasonGroup.from_stored(group, equation) for group in reasons]
-        counts = content["weights"], content["trials"]
-        model = cls(equation, content["means"], ranges, outcome, *counts, groups)
-        if not terms or not math.isfinite(model.average_log_odds):
-            raise ValueError("a coefficient or a mean is not a number")
-=======
         """A key that an earlier version lacks has a default that scores as that version did."""
         encoding = Encoding(
             [parse_term(name) for name in content["coefficients"]],
@@ -156,8 +124,9 @@ class StoredModel:
         )
         weights, trials = (_text(content[key] or "") or None for key in ("weights", "trials"))
         others = tuple(map(_text, content.get("others", ())))
+        equation, reasons = Equation(encoding, coefficients, unseen), content.get("reasons")
         model = cls(
-            Equation(encoding, coefficients, unseen),
+            equation,
             {name: _number(mean) for name, mean in content["means"].items()},
             {
                 name: (_number(low), _number(high))
@@ -166,6 +135,7 @@ class StoredModel:
             Outcome(column, event, non_event, bool(trials), others),
             weights,
             trials,
+            None if reasons is None else [ReasonGroup.from_stored(g, equation) for g in reasons],
         )
         inputs = encoding.inputs
         if (
@@ -174,7 +144,6 @@ class StoredModel:
             or not all(inputs[part.column].levels for each in unseen for part in each.parts)
         ):
             raise ValueError("the parts do not agree")
->>>>>>> f404b24 (Read files as they come, and each new cell as its model says)
         return model
 
 
