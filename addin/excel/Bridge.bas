@@ -52,8 +52,3 @@ Private Sub LoadXlwingsLibrary()
         If Not libraryLoaded Then libraryLoaded = (LoadLibraryW(StrPtr(fullName)) <> 0)
     Next folder
 End Sub
-
-' -P keeps the current folder off the import path. The DLL fills in $(CLSID).
-Private Function ServerCommand() As String
-    ServerCommand = """" & PythonPath() & """ -P -c ""import xlwings; xlwings.serve('$(CLSID)')"""
-End Function

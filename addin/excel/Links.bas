@@ -12,7 +12,7 @@ Public Sub RepointLinks(ByVal book As Workbook)
     Next source
     Exit Sub
 Failed:
-    If IsArray(sources) Then MsgBox "The xl-logit formulas in " & book.Name & " point to another computer and could not be changed. Unprotect its sheets, save it and open it again.", vbExclamation, "xl-logit"
+    If IsArray(sources) Then Tell "The xl-logit formulas in " & book.Name & " point to another computer and could not be changed. Unprotect its sheets, save it and open it again.", vbExclamation
 End Sub
 
 Private Function IsAnotherCopy(ByVal source As String) As Boolean

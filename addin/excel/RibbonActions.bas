@@ -2,21 +2,22 @@
 Option Explicit
 Option Private Module
 
-Private Const BOX_TITLE As String = "xl-logit"
+' A template names each of its calls to the worksheet functions with this prefix.
+Private Const CALL_NAMES As String = "addin_call_*"
 
 Public Sub LogitMakeReport(control As IRibbonControl)
     Dim block As Range, outcome As String, eventLabel As String, answer As Variant
     On Error GoTo Failed
     If TypeName(Selection) <> "Range" Then
-        MsgBox "Select a cell in your table first.", vbInformation, BOX_TITLE
+        Tell "Select a cell in your table first.", vbInformation
         Exit Sub
     End If
     Set block = SelectedTable()
-    outcome = InputBox("Which column holds the outcome to predict?", BOX_TITLE, CStr(block.Worksheet.Cells(block.Row, ActiveCell.Column).Value))
+    outcome = Ask("Which column holds the outcome to predict?", CStr(block.Worksheet.Cells(block.Row, ActiveCell.Column).Value))
     If outcome = "" Then Exit Sub
     answer = Awaited("make_report", Array(Packed(block), outcome, ""))
     If answer(0) = "question" Then
-        eventLabel = InputBox(answer(1), BOX_TITLE)
+        eventLabel = Ask(answer(1), "")
         If eventLabel = "" Then Exit Sub
         answer = Awaited("make_report", Array(Packed(block), outcome, eventLabel))
     End If
@@ -58,17 +59,29 @@ End Function
 
 ' The file opens as a new, unsaved workbook. It may hold the user's rows, so it is then deleted.
 Private Sub ShowAnswer(ByVal answer As Variant)
-    Dim fullName As String
+    Dim fullName As String, book As Workbook
     If answer(0) <> "file" Then
         ShowFailure answer(1)
         Exit Sub
     End If
     fullName = answer(1)
-    Application.Workbooks.Add fullName
+    Set book = Application.Workbooks.Add(fullName)
     CallPython "discard_files", Array(fullName)
+    EnterCallsAgain book
+End Sub
+
+' A call that was stored with no link to the add-in can read #NAME? until it is entered again.
+Private Sub EnterCallsAgain(ByVal book As Workbook)
+    Dim named As Variant, block As Range
+    For Each named In book.Names
+        If named.Name Like CALL_NAMES Then
+            Set block = named.RefersToRange
+            block.FormulaArray = block.Cells(1, 1).FormulaArray
+        End If
+    Next named
 End Sub
 
 Private Sub ShowFailure(ByVal reason As String)
     Application.StatusBar = False
-    MsgBox reason, vbExclamation, BOX_TITLE
+    Tell reason, vbExclamation
 End Sub

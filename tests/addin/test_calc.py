@@ -1,5 +1,6 @@
 """A real spreadsheet calling the real functions: LibreOffice Calc with the extension."""
 
+import re
 from zipfile import ZipFile
 
 import pytest
@@ -88,7 +89,7 @@ def test_the_check_fails_on_one_wrong_number(calc, tmp_path):
 
 
 def test_the_check_fails_without_the_functions():
-    assert verdict(recalculate(CHECK)).startswith("FAIL")
+    assert re.match(r"FAIL. \d+ .*#NAME\?, enter the formulas again", verdict(recalculate(CHECK)))
 
 
 def test_the_check_stores_no_pass():

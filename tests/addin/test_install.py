@@ -1,4 +1,7 @@
-"""Install, status and uninstall, in a stand-in for a Windows user's folders."""
+"""Install, status and uninstall, in a stand-in for a Windows user's folders.
+
+What needs Windows itself is in tests/windows.
+"""
 
 import locale
 import sys
@@ -14,6 +17,7 @@ from xl_logit.hosts import install
 @pytest.fixture
 def installed(monkeypatch, tmp_path):
     monkeypatch.setattr(install, "on_windows", lambda: True)
+    monkeypatch.setattr(install, "try_server", lambda *_: None)
     monkeypatch.setenv("APPDATA", str(tmp_path))
     return tmp_path / "Microsoft" / "Excel" / "XLSTART" / "xl_logit.xlam"
 
@@ -44,40 +48,10 @@ def test_status_notices_another_python_and_a_damaged_file(installed, says, xlam)
     assert "up to date" in says("status")
 
 
-def test_a_file_held_by_excel_is_left_as_it_is(installed, says, monkeypatch):
-    says("install")
-    before, unlink = installed.read_bytes(), Path.unlink
-
-    def held(*_):
-        raise PermissionError(13, "The file is being used by another process")
-
-    monkeypatch.setattr(Path, "replace", held)
-    monkeypatch.setattr(Path, "unlink", lambda p, **k: held() if p == installed else unlink(p, **k))
-    for command in ("install", "uninstall"):
-        with pytest.raises(OptionError, match="Close every Excel window"):
-            says(command)
-    assert list(installed.parent.iterdir()) == [installed]
-    assert installed.read_bytes() == before
-
-
 def test_python_from_the_store_is_refused(installed, says, monkeypatch):
     monkeypatch.setattr(sys, "base_prefix", r"C:\Program Files\WindowsApps\Python.3.12")
     with pytest.raises(OptionError, match="Microsoft Store"):
         says("install")
-
-
-def test_the_dll_is_sought_where_pip_put_it(monkeypatch, tmp_path):
-    record = tmp_path / "user" / "site-packages" / "xlwings-9.dist-info"
-    record.mkdir(parents=True)
-    (record / "METADATA").write_text("Name: xlwings\nVersion: 9\n")
-    (record / "RECORD").write_text("../xlwings32-9.dll,,\n../xlwings64-9.dll,,\n")
-    (tmp_path / "user" / "xlwings64-9.dll").touch()
-    (tmp_path / "pythonw.exe").touch()
-    monkeypatch.syspath_prepend(record.parent)
-    monkeypatch.setattr(sys, "executable", str(tmp_path / "python.exe"))
-    python = install.this_python()
-    assert python.executable == str(tmp_path / "pythonw.exe")
-    assert python.library_folders == (str(tmp_path.resolve() / "user"), sys.prefix)
 
 
 def test_a_path_beyond_the_code_page_goes_by_its_short_name_or_is_refused(monkeypatch):

@@ -23,6 +23,7 @@ from xl_logit import udfs
 BOOK = ROOT / "workbook_templates" / "functions_365.xlsx"
 NAMES = xlsx.read(BOOK).names
 LAMBDAS = {name: text for name, text in NAMES.items() if "LAMBDA" in text}
+DROP_BLANKS = [["missing", "drop"]]
 
 
 def calculate(formula, *ranges, shape=(12, 9)):
@@ -91,7 +92,7 @@ def with_blanks():
 def test_the_whole_chain_matches_the_add_in(frame, header):
     *predictors, outcome = frame.columns
     y, x = rows_of(frame, outcome, header=header), rows_of(frame, *predictors, header=header)
-    fit = udfs.LOGIT_FIT(y, x)
+    fit = udfs.LOGIT_FIT(y, x, options=DROP_BLANKS)
     probability = udfs.LOGIT_PREDICT(fit, x)
     found = calculate("LOGIT.FIT({},{})", y, x)
     assert [row[:3] for row in found] == same(row[:3] for row in fit if row[0])
@@ -116,7 +117,7 @@ def test_odds_ratios_match_the_add_in_word_for_word(change):
     found = calculate(
         f"LOGIT.ODDS_RATIO(LOGIT.FIT({{}},{{}}){f',{change}' if change else ''})", y, x
     )
-    assert found == same(udfs.ODDS_RATIO(udfs.LOGIT_FIT(y, x), change))
+    assert found == same(udfs.ODDS_RATIO(udfs.LOGIT_FIT(y, x, options=DROP_BLANKS), change))
 
 
 def test_typed_coefficients_and_the_three_scales():
@@ -150,7 +151,14 @@ def test_scores_under_an_empty_header_stay_in_step(last):
 
 
 def test_whole_columns():
-    assert calculate("LOGIT.FIT(Data!A:A,Data!B:B)") == same(udfs.LOGIT_FIT(CHURNED, TENURE))
+    assert calculate("LOGIT.FIT(L:L,M:M)", CHURNED, TENURE) == same(udfs.LOGIT_FIT(CHURNED, TENURE))
+
+
+def test_a_copy_of_the_sheet_needs_no_other_sheet():
+    """Excel would turn a reference to another sheet, in a cell or a name, into a link."""
+    formulas = [*NAMES.values(), *xlsx.read(BOOK).formulas.values()]
+    named = {sheet for text in formulas for sheet in re.findall(r"(?<![#\w])(\w+)'?!", text)}
+    assert named == {"Functions"}
 
 
 def quasi_separated():

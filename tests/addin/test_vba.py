@@ -1,8 +1,7 @@
 """The built add-in's macros, run in pyopenvba's interpreter through xlwings' COM server."""
 
 import datetime as dt
-import shutil
-from pathlib import Path
+from dataclasses import replace
 
 import pytest
 from pyopenvba.interpreter import EMPTY, VBAArray, VBAErrorValue
@@ -10,7 +9,7 @@ from pytest import approx  # noqa: PT013
 
 from tests.support import xlsx
 from tests.support.sheet_rows import CHURN, rows_of
-from tests.support.vba_excel import Button, Excel, add_method
+from tests.support.vba_excel import Button, Excel, Windows, add_method
 from tests.support.windows_xlwings import windows_xlwings
 from xl_logit.udfs import FUNCTIONS
 
@@ -25,22 +24,15 @@ def server():
 
 
 @pytest.fixture
-def excel(xlam, server):
-    excel = Excel(xlam, server)
+def excel(xlam, server, monkeypatch):
+    excel = Excel(xlam, Windows(server), monkeypatch)
     excel.paste(rows_of(CHURN))
     return excel
 
 
 @pytest.fixture
 def opened(excel, monkeypatch, tmp_path):
-    """Copies of the files that the add-in asks Excel to open, by the path that it gave."""
-    copies = {}
-
-    def add(_, Template):  # noqa: N803
-        copies[Path(Template)] = Path(shutil.copy(Template, tmp_path))
-
-    add_method(monkeypatch, excel.application.workbooks_, "Add", add)
-    return copies
+    return excel.keep_opened_files(monkeypatch, tmp_path)
 
 
 def test_the_textbook_chain_over_whole_columns(excel):
@@ -98,7 +90,7 @@ def test_a_name_too_long_for_excel_is_refused_with_a_reason(excel):
 
 def test_python_is_started_by_its_exact_path(excel, windows_python):
     excel.evaluate("ODDS_RATIO(0)")
-    assert excel.windows.commands[0].startswith(f'"{windows_python}" -P -c "')
+    assert excel.windows.commands[0].startswith(f'"{windows_python}" -P -m ')
     folders = [name.rpartition("\\xlwings64-")[0] for name in excel.windows.libraries]
     assert folders == [windows_python.rpartition(end)[0] for end in ("\\pythonw", "\\Scripts")]
 
@@ -157,7 +149,7 @@ def test_links_to_a_colleagues_copy_are_repointed(excel, monkeypatch):
     links += [*theirs, ours, r"C:\budget.xlsx", r"C:\not_xl_logit.xlam"]
     excel.evaluate("ThisWorkbook.activeWatcher.ExcelEvents_WorkbookOpen(ActiveWorkbook)")
     assert changed == [(link, ours) for link in theirs]
-    assert excel.dialogs == []
+    assert excel.screen.shown == []
 
 
 def test_the_report_button_opens_a_report_and_leaves_no_file(excel, opened):
@@ -173,16 +165,16 @@ def test_the_report_button_opens_a_report_and_leaves_no_file(excel, opened):
 def test_the_report_button_asks_for_the_event_when_it_must(excel, opened):
     excel.paste([["gone" if churned else "here"] for churned in CHURN.churned], at="B2")
     excel.select("A1:B301")
-    excel.answer_dialogs("Churned", "gone")
+    excel.screen.answers += ["Churned", "gone"]
     excel.run("LogitMakeReport", Button())
-    assert "'here' (194 rows) and 'gone' (106 rows)" in excel.dialogs[1][1]
+    assert "'here' (194 rows) and 'gone' (106 rows)" in excel.screen.shown[1]
     [copy] = opened.values()
     assert xlsx.read(copy)["true_positives"] == 67
 
 
 def test_the_report_button_sends_only_the_used_part_of_whole_rows(excel, opened):
     excel.select("1:400")
-    excel.answer_dialogs("churned")
+    excel.screen.answers += ["churned"]
     excel.run("LogitMakeReport", Button())
     assert excel.windows.sent[0][0][0][0] == ("tenure", "churned")
     assert len(opened) == 1
@@ -191,14 +183,14 @@ def test_the_report_button_sends_only_the_used_part_of_whole_rows(excel, opened)
 def test_the_report_button_names_no_option_of_the_command_line(excel, opened):
     excel.select("A2")
     excel.run("LogitMakeReport", Button())
-    assert excel.dialogs[-1][1].endswith("or give the trials that it counts.")
+    assert excel.screen.shown[-1].endswith("or give the trials that it counts.")
 
 
 def test_the_report_button_explains_a_mistake(excel, opened):
     excel.select("A2")
-    excel.answer_dialogs("churnd")
+    excel.screen.answers += ["churnd"]
     excel.run("LogitMakeReport", Button())
-    assert "Did you mean 'churned'?" in excel.dialogs[-1][1]
+    assert "Did you mean 'churned'?" in excel.screen.shown[-1]
     assert opened == {}
 
 
@@ -206,3 +198,35 @@ def test_the_help_button_opens_the_tour(excel, opened):
     excel.run("LogitOpenTemplate", Button("addin_check"))
     [copy] = opened.values()
     assert "Tour of the functions" in xlsx.read(copy).text("Tour")
+
+
+def test_the_help_button_enters_every_call_to_a_function_again(excel, opened, monkeypatch):
+    entered = {}
+
+    def enter(block, formula):
+        entered[block.sheet.name, block.first.top, block.first.left] = formula[1:].replace(" ", "")
+
+    members = type(excel.sheet().sheet.vba_get("Range", ["A1"]))._vba_members
+    monkeypatch.setitem(members, "formulaarray", replace(members["formulaarray"], setter=enter))
+    excel.run("LogitOpenTemplate", Button("addin_check"))
+    [copy] = opened.values()
+    formulas = xlsx.read(copy).formulas.items()
+    calls = {at: text for at, text in formulas if any(f"{name}(" in text for name in FUNCTIONS)}
+    assert len(calls) > len(FUNCTIONS)
+    assert entered == {at: text.replace(" ", "") for at, text in calls.items()}
+    assert excel.screen.shown == []
+
+
+@pytest.mark.parametrize("answers", [[False], ["churned", False]])
+def test_cancelling_a_question_does_nothing(excel, opened, answers):
+    excel.paste([["gone" if churned else "here"] for churned in CHURN.churned], at="B2")
+    excel.select("A2")
+    excel.screen.answers += answers
+    excel.run("LogitMakeReport", Button())
+    assert (len(excel.screen.shown), opened) == (len(answers), {})
+
+
+def test_a_question_too_long_for_excels_prompt_is_shown_whole(excel):
+    excel.screen.answers.append("解約")
+    assert excel.run("Ask", "Ж" * 256, "") == "解約"
+    assert excel.screen.shown == ["Ж" * 256, "Type your answer."]

@@ -1,6 +1,5 @@
 """The built file, as other people's readers see it."""
 
-import inspect
 import re
 from importlib.resources import files
 from zipfile import ZipFile
@@ -12,7 +11,6 @@ from oletools.olevba import VBA_Parser
 from pyopenvba import ExcelFile
 
 from tests.support.validity import schema_faults
-from tests.support.windows_xlwings import windows_xlwings
 from xl_logit.errors import OptionError
 from xl_logit.udfs import FUNCTIONS
 from xl_logit.workbooks.templates import TEMPLATES
@@ -63,17 +61,15 @@ def test_the_source_keeps_to_the_rules_of_vba(modules):
     assert len(names) == len(set(names))
 
 
-def test_the_dll_and_the_server_are_those_of_the_installed_xlwings(modules):
+def test_the_dll_is_that_of_the_installed_xlwings(modules):
     for bits in (32, 64):
         assert modules["Installation"].count(f'"xlwings{bits}-{xlwings.__version__}.dll"') == 2
     theirs = (files("xlwings") / "xlwings.bas").read_text(encoding="utf-8")
     assert "XLPyDLLActivateAuto(XLPy, XLPyCommand, 1)" in theirs
-    start = "import xlwings; xlwings.serve('$(CLSID)')"
-    assert start in theirs
-    assert start in modules["Bridge"]
-    with windows_xlwings() as windows:
-        assert "CallUDF" in windows.server._public_methods_
-        inspect.signature(windows.server.CallUDF).bind("module", "function", ())
+
+
+def test_no_dialog_is_one_of_vbas_own_which_lose_foreign_letters(modules):
+    assert not re.search(r"MsgBox|(?<!Application\.)InputBox", "".join(modules.values()))
 
 
 def test_the_add_in_takes_no_setting_or_code_from_a_workbook(modules):

@@ -1,11 +1,14 @@
 """A built add-in's VBA, running in pyopenvba's model of Excel against xlwings' COM server.
 
-Stood in for: the two calls into Windows DLLs, and COM's conversion of values.
+Stood in for: the dialogs, the calls into Windows DLLs, and COM's conversion of values.
+tests/windows puts the real DLLs and COM in place of the last two.
 """
 
 import inspect
 import re
+import shutil
 from decimal import Decimal
+from pathlib import Path
 
 from pyopenvba import ExcelFile
 from pyopenvba.apps.excel import ExcelApplication
@@ -28,10 +31,10 @@ from tests.support import windows_xlwings as com
 _KINDS = {"ThisWorkbook": "document", "Sheet1": "document", "Watcher": "class"}
 _DLLS = """
 Function XLPyDLLActivateAuto(ByRef result, ByVal command As String, ByVal mode As Long) As Long
-    If Windows_.Launch(command) Then
+    result = Windows_.Launch(command, mode)
+    If result = "" Then
         Set result = Windows_
     Else
-        result = "Could not create Python process."
         XLPyDLLActivateAuto = -1
     End If
 End Function
@@ -40,6 +43,9 @@ Function StrPtr(ByVal text As String) As String
 End Function
 Function LoadLibraryW(ByVal fileName As String) As Long
     LoadLibraryW = Windows_.LoadLibrary(fileName)
+End Function
+Function MessageBoxW(ByVal owner, ByVal message As String, ByVal title As String, ByVal style)
+    Screen_.Show message
 End Function
 """
 
@@ -74,15 +80,31 @@ def to_vba(value):
     return VBAArray([(0, len(value) - 1), (0, len(value[0]) - 1)], items=by_column)
 
 
+class Screen(VBAObject):
+    """What the user is shown, and the answers that they will type."""
+
+    def __init__(self):
+        self.shown, self.answers = [], []
+
+    @method(name="Show")
+    def show(self, message):
+        self.shown.append(message)
+
+    def input_box(self, Prompt, Title, Default, Type):  # noqa: N803
+        assert len(Prompt) <= 255, "Excel refuses a longer prompt"
+        self.shown.append(Prompt)
+        return self.answers.pop(0) if self.answers else Default
+
+
 class Windows(VBAObject):
     def __init__(self, server):
         self.server, self.python_starts = server, True
         self.commands, self.libraries, self.sent = [], [], []
 
     @method(name="Launch")
-    def launch(self, command):
+    def launch(self, command, mode):
         self.commands.append(command)
-        return self.python_starts
+        return "" if self.python_starts else "Could not create Python process."
 
     @method(name="LoadLibrary")
     def load_library(self, name):
@@ -114,12 +136,19 @@ def add_method(patch, owner, name, function):
 
 
 class Excel(ExcelApplication):
-    def __init__(self, xlam, server):
+    def __init__(self, xlam, windows, patch):
         super().__init__()
         self.add_workbook()
-        self.windows = Windows(server)
+        self.windows, self.screen = windows, Screen()
+        ours = {"windows_": windows, "screen_": self.screen}
         find = self.interpreter.host.global_object
-        self.interpreter.host.global_object = lambda n: self.windows if n == "windows_" else find(n)
+        self.interpreter.host.global_object = lambda name: ours.get(name) or find(name)
+
+        def input_box(_, Prompt, Title, Default, Type):  # noqa: N803
+            return self.screen.input_box(Prompt, Title, Default, Type)
+
+        add_method(patch, self.application, "InputBox", input_box)
+        add_method(patch, self.application, "Hwnd", lambda _: VBAInt(1, "Long"))
         with ExcelFile(xlam) as addin:
             modules = addin.vba_modules()
         for name, code in modules.items():
@@ -128,6 +157,17 @@ class Excel(ExcelApplication):
             code = re.sub(r"Private (?=Sub (ExcelEvents|Workbook)_|activeWatcher)", "Public ", code)
             self.add_module(code, name=name, kind=_KINDS.get(name, "standard"))
         self.add_module(_DLLS, name="Dlls")
+
+    def keep_opened_files(self, patch, folder):
+        """Copies of the files that the add-in asks Excel to open, by the path that it gave."""
+        copies = {}
+
+        def add(_, Template):  # noqa: N803
+            copies[Path(Template)] = Path(shutil.copy(Template, folder))
+            return self.open_workbook(copies[Path(Template)])
+
+        add_method(patch, self.application.workbooks_, "Add", add)
+        return copies
 
     def select(self, address):
         self.sheet().sheet.vba_get("Range", [address]).vba_get("Select")

@@ -29,7 +29,7 @@ def uninstall() -> None:
 
 @app.command()
 def status() -> None:
-    """Say whether the add-in is installed and up to date."""
+    """Say whether the add-in is installed and up to date, and try it."""
     from xl_logit.hosts import install as excel
 
     typer.echo(excel.status())

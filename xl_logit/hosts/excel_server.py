@@ -23,6 +23,7 @@ from xl_logit.options import Options
 from xl_logit.reading.layout import HEAD_ROWS, Search, build_table, find_header, no_header
 from xl_logit.reading.table import Table, share_decimal_mark
 from xl_logit.remedies import unmentioned
+from xl_logit.udf_examples import example_results
 from xl_logit.wording import quote
 from xl_logit.workbooks.templates import write_template
 
@@ -60,7 +61,13 @@ def discard_files(path: Raw) -> Raw:
     return [[""]]
 
 
-for _procedure in (calculate, make_report, make_template, discard_files):
+def run_examples() -> Raw:
+    """For the trial at install. A broken numpy may import well, and fail only in real work."""
+    example_results()
+    return [[""]]
+
+
+for _procedure in (calculate, make_report, make_template, discard_files, run_examples):
     xlwings.func(_procedure)
 
 

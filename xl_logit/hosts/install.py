@@ -10,7 +10,8 @@ from zipfile import BadZipFile
 from pyopenvba.exceptions import PyOpenVBAError
 
 from xl_logit.errors import OptionError
-from xl_logit.hosts.vba import INSTALLED_NAME, Python
+from xl_logit.hosts.excel_trial import try_server
+from xl_logit.hosts.vba import INSTALLED_NAME, Python, xlwings_library
 from xl_logit.hosts.xlam import is_current, write_xlam
 from xl_logit.output import new_file
 
@@ -27,6 +28,7 @@ _STORE_PYTHON = (
     "Python from the Microsoft Store keeps the files that it writes where Excel cannot see them. "
     "Install Python from python.org, install xl-logit there, and run this again."
 )
+_TRIED = "Python was started as Excel will start it, and ran every function."
 _FOREIGN_LETTERS = (
     "Excel cannot start '{}', as this Windows' language lacks some of its letters. Install "
     "xl-logit in a folder with a plain name, such as C:\\Python, and run this again."
@@ -83,21 +85,31 @@ def install() -> str:
     path = installed_path()
     if "WindowsApps" in PureWindowsPath(sys.base_prefix).parts:
         raise OptionError(_STORE_PYTHON)
+    python = this_python()
+    _try(python, "The add-in was not installed.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise OptionError(f"'{path.parent}' cannot be created: {error.strerror}.") from error
     try:
         with new_file(path, force=True) as file:
-            write_xlam(file, this_python())
+            write_xlam(file, python)
     except OptionError as error:
         if isinstance(error.__cause__, PermissionError):
             raise OptionError(_CLOSE_EXCEL.format(path)) from error
         raise
     return (
-        f"Installed {path}\nRestart Excel and type =LOGIT_FIT( in any workbook. "
+        f"Installed {path}\n{_TRIED}\nRestart Excel and type =LOGIT_FIT( in any workbook. "
         "Help, on the Logit tab, checks every function."
     )
+
+
+def _try(python: Python, consequence: str) -> None:
+    _, library = xlwings_library(64 if sys.maxsize > 2**32 else 32)
+    try:
+        try_server(python.server_command, library, python.library_folders)
+    except OptionError as error:
+        raise OptionError(f"{consequence} {error}") from error
 
 
 def uninstall() -> str:
@@ -122,7 +134,8 @@ def status() -> str:
     except (PyOpenVBAError, BadZipFile):
         return f"{path} is damaged. Run: xl-logit addin install"
     if current:
-        return f"Installed and up to date: {path}\nIt runs {python.executable}"
+        _try(python, f"{path} is installed, but will not work.")
+        return f"Installed and up to date: {path}\nIt runs {python.executable}\n{_TRIED}"
     return (
         f"Installed, but for another Python or another version of xl-logit or xlwings: {path}\n"
         "Close Excel and run: xl-logit addin install"

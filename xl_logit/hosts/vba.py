@@ -11,7 +11,7 @@ from xl_logit.functions.declaration import CATEGORY, Argument, Declaration
 from xl_logit.udfs import FUNCTIONS
 
 INSTALLED_NAME = "xl_logit.xlam"
-_STANDARD_MODULES = ("Bridge", "CellData", "Links", "RibbonActions")
+_STANDARD_MODULES = ("Bridge", "CellData", "Dialogs", "Links", "RibbonActions")
 CLASS_MODULES = ("ThisWorkbook", "Watcher")
 _HIDDEN = "Option Explicit\nOption Private Module\n"
 
@@ -22,6 +22,11 @@ class Python:
 
     executable: str
     library_folders: tuple[str, ...] = ()
+
+    @property
+    def server_command(self) -> str:
+        """-P keeps the current folder off the import path. The DLL fills in $(CLSID)."""
+        return f'"{self.executable}" -P -m xl_logit.hosts.excel_launcher $(CLSID)'
 
 
 def modules(python: Python) -> dict[str, str]:
@@ -81,8 +86,8 @@ def _installation(python: Python) -> str:
     return (
         f"{_HIDDEN}\n#If Win64 Then\n{_library(64)}#Else\n{_library(32)}#End If\n\n"
         f"Public Const INSTALLED_NAME As String = {literal(INSTALLED_NAME)}\n\n"
-        "Public Function PythonPath() As String\n"
-        f"    PythonPath = {literal(python.executable)}\n"
+        "Public Function ServerCommand() As String\n"
+        f"    ServerCommand = {literal(python.server_command)}\n"
         "End Function\n\n"
         "Public Function LibraryFolders() As Variant\n"
         f"    LibraryFolders = Array({folders})\n"
@@ -91,8 +96,13 @@ def _installation(python: Python) -> str:
 
 
 def _library(bits: int) -> str:
-    """The installed xlwings' own declaration of its DLL, whose name holds its exact version."""
+    declaration, name = xlwings_library(bits)
+    return f'    Public {declaration}\n    Public Const XLWINGS_LIBRARY As String = "{name}"\n'
+
+
+def xlwings_library(bits: int) -> tuple[str, str]:
+    """The installed xlwings' own declaration of its DLL, and its name, which holds the version."""
     theirs = (files("xlwings") / "xlwings.bas").read_text(encoding="utf-8")
-    pattern = rf'Declare PtrSafe Function XLPyDLLActivateAuto Lib ("xlwings{bits}[^"]+").*'
+    pattern = rf'Declare PtrSafe Function XLPyDLLActivateAuto Lib "(xlwings{bits}[^"]+)".*'
     [(declaration, name)] = re.findall(f"({pattern})", theirs)
-    return f"    Public {declaration}\n    Public Const XLWINGS_LIBRARY As String = {name}\n"
+    return declaration, name

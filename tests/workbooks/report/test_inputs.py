@@ -10,7 +10,7 @@ import xl_logit
 from tests.support import libreoffice, xlsx
 from tests.support.cross_check import cross_check
 from tests.support.engines import each_desktop_engine, each_engine, recalculate
-from tests.support.needs import require
+from tests.support.needs import EXAMPLES, require
 from tests.support.reports import KINDS, customers, model_of
 from tests.support.validity import assert_opens_in_excel_2016
 from xl_logit.workbooks.evaluation.judged_rows import Decision
@@ -120,9 +120,14 @@ def test_saving_again_in_libreoffice_is_not_taken_for_an_edit(report, tmp_path):
     assert recalculate(resaved)["fit_is_current"] == 1
 
 
-@pytest.mark.parametrize("kind", ["churn", "interactions", "holdout", "awkward", "firth"])
+@each_kind
 def test_the_file_is_one_that_excel_2016_opens(report, kind):
     assert_opens_in_excel_2016(report(kind))
+
+
+def test_the_example_report_is_one_that_excel_2016_opens(command, tmp_path):
+    command("report", EXAMPLES / "customers.csv", "--outcome", "Churned", "-o", "report.xlsx")
+    assert_opens_in_excel_2016(tmp_path / "report.xlsx")
 
 
 @pytest.mark.parametrize(

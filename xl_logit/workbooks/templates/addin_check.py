@@ -18,16 +18,20 @@ from xl_logit.workbooks.kit import (
     Page,
     SheetColumn,
     Styled,
+    literal,
     styles,
 )
 from xl_logit.workbooks.templates.function_tour import FORMULA, QUOTED, put_range, put_result
 
 NOT_CHECKED = "NOT CHECKED YET. Open this file in Excel and enable editing."
 PASSED = f"PASS. All {len(FUNCTIONS)} functions give the expected answers."
-_FAILED = (
-    '"FAIL. "&COUNTIF({results},"<>OK")&" functions do not work. '
-    'Close Excel, run xl-logit addin install, and open this file again."'
+_REMEDY = (
+    " functions do not work. If the sheet Tour shows #NAME?, enter the formulas again: click Help "
+    "on the Logit tab, or press Ctrl+H and replace = with = within the workbook. With no Logit "
+    "tab, or other errors, close Excel and run xl-logit addin install."
 )
+# The ribbon enters each range so named again: see addin/excel/RibbonActions.bas.
+_CALL = "addin_call_{}"
 _LONGEST_SHOWN_WHOLE = 20
 _ROWS_SHOWN = 6
 _STARTS_A_PAGE = ("AUC", "LOGIT_EFFECTS", "CLASS_METRICS", "GAINS")
@@ -66,6 +70,7 @@ def _stop(page: Page, function: Declaration) -> Area:
     page.text(function.help)
     page.text(f"={function.example}", FORMULA)
     area = put_result(page, function.example, rows, cached=False)
+    page.sheet.book.define(_CALL.format(function.name.lower()), area)
     if len(rows) < len(whole):
         page.note(f"These are the first {len(rows)} of its {len(whole)} rows.")
     return area
@@ -127,12 +132,14 @@ def _comparison(live: Area, expected: Area) -> ArrayFormula:
 
 
 def _verdict(page: Page, results: Area) -> None:
-    failed = _FAILED.format(results=results)
+    failed = f'"FAIL. "&COUNTIF({results},"<>OK")&{literal(_REMEDY)}'
     formula = f'IF(COUNTIF({results},"OK")={len(results)},"{PASSED}",{failed})'
-    page.sheet.make_room(page.row, 36)
     # Previews and Protected View show the stored text, and calculate nothing.
     verdict = page.text(
-        Formula(formula, NOT_CHECKED), styles.WARNING.but(bold=True, size=13), name="verdict"
+        Formula(formula, NOT_CHECKED),
+        styles.WARNING.but(bold=True, size=13),
+        lines=3,
+        name="verdict",
     )
     passed = styles.CALLOUT.but(colour=styles.NAVY, bold=True)
     page.sheet.highlight(verdict, f'LEFT({verdict.local},4)="PASS"', passed)
@@ -153,10 +160,10 @@ def _arguments(book: Book) -> None:
 def _data(book: Book) -> None:
     sheet, left = book.sheet("Data", landscape=False), 1
     for name, rows in sample_ranges().items():
-        put_range(sheet, left, name, rows)
+        put_range(sheet, 1, left, name, rows)
         left += len(rows[0])
     name, predicted = NAMED_RESULTS["LOGIT_PREDICT"], example_results()["LOGIT_PREDICT"]
     sheet.put(1, left, name, styles.HEADER.but(align="right"))
     formula = ArrayFormula(FUNCTIONS["LOGIT_PREDICT"].example, [NOT_CACHED] * len(predicted))
-    sheet.put(2, left, formula, styles.DECIMAL_4, name=name)
+    book.define(_CALL.format(name), sheet.put(2, left, formula, styles.DECIMAL_4, name=name))
     sheet.freeze(1)

@@ -16,12 +16,12 @@ _HEADER = Style(bold=True, colour=styles.NAVY, fill=styles.PALE_BLUE)
 _LONG_TEXT = 24
 
 
-def put_range(sheet: Sheet, left: int, name: str, rows: Rows) -> None:
+def put_range(sheet: Sheet, top: int, left: int, name: str, rows: Rows) -> None:
     """Sample columns with their headers, under a defined name."""
     for column, (header, *cells) in enumerate(zip(*rows, strict=True), start=left):
-        sheet.put(1, column, header, styles.HEADER.but(align="right"))
-        sheet.fill(2, column, np.array(cells))
-    sheet.book.define(name, sheet.area(1, left, len(rows), len(rows[0])))
+        sheet.put(top, column, header, styles.HEADER.but(align="right"))
+        sheet.fill(top + 1, column, np.array(cells))
+    sheet.book.define(name, sheet.area(top, left, len(rows), len(rows[0])))
 
 
 def put_result(page: Page, formula: str, rows: Rows, *, cached: bool, spills: bool = False) -> Area:

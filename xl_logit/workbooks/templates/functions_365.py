@@ -26,7 +26,7 @@ _FIT = "LOGIT.FIT(churned, tenure)"
 def write(file: BinaryIO) -> None:
     book = Book("Logistic regression functions for Microsoft 365")
     page = book.page("Functions", (14, *[11.5] * 7, 76))
-    page.sheet.worksheet.page_setup.fitToHeight = 1
+    page.fit_one_page()
     page.title("Logistic regression functions", "For Microsoft 365, with no add-in and no macros.")
     for line in _INSTRUCTIONS:
         page.text(line, styles.CALLOUT)
@@ -39,10 +39,12 @@ def write(file: BinaryIO) -> None:
         page.text(function.help)
         page.text(f"={formula}", FORMULA)
         put_result(page, formula, rows, cached=True, spills=True)
-    data = book.sheet("Data", landscape=False)
-    for left, name in enumerate(("churned", "tenure", "months"), start=1):
-        put_range(data, left, name, _samples()[name])
-    data.freeze(1)
+    page.sheet.worksheet.print_area = page.sheet.area(1, 1, page.row - 1, page.columns + 1).local
+    # On any other sheet, the data would tie each copy of this one to this file.
+    page.heading("Sample data")
+    page.note("The ranges named churned, tenure and months, which the examples use.")
+    for left, name in enumerate(("churned", "tenure", "months"), start=page.left):
+        put_range(page.sheet, page.row, left, name, _samples()[name])
     book.write(file)
 
 
