@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from xl_logit.errors import LogitError
 
 if TYPE_CHECKING:
-    from xl_logit.api import Model, fit
+    from xl_logit.api import Model, fit, screen
     from xl_logit.evaluation import auc, auc_ci, compare_aucs, confusion, evaluate
     from xl_logit.scoring import score
     from xl_logit.workbooks.report.build import write_report
@@ -21,12 +21,14 @@ __all__ = [
     "evaluate",
     "fit",
     "score",
+    "screen",
     "write_report",
 ]
 
 _HOMES = {
     "Model": "api",
     "fit": "api",
+    "screen": "api",
     "score": "scoring",
     "write_report": "workbooks.report.build",
 }

@@ -12,10 +12,12 @@ from xl_logit.data.dataset import prepare
 from xl_logit.data.selection import outcome_name
 from xl_logit.explain.notes import notes, term_note
 from xl_logit.explain.reading import wild_refusal
+from xl_logit.explain.screening import screening_record
 from xl_logit.explain.separation import separation_refusal
 from xl_logit.explain.summary import summary
 from xl_logit.keywords import with_keywords
 from xl_logit.model.findings import Findings
+from xl_logit.model.screening import screen_table
 from xl_logit.options import Names, Options, Stakes, check_choice
 from xl_logit.reading.sources import Source, read_table
 from xl_logit.reading.table import Table
@@ -98,6 +100,19 @@ def fit(
 ) -> Model:
     """Fit a logistic regression to a DataFrame or a file."""
     return fit_with(table, Options(outcome, predictors, **options))
+
+
+@with_keywords(Options)
+def screen(
+    table: Source, outcome: str | None = None, predictors: Names | None = None, **options: Any
+) -> pd.DataFrame:
+    """Each column alone against the outcome, strongest first, with a row for each."""
+    settings = Options(outcome, predictors, **options)
+    found = screen_table(read_table(table, [outcome_name(settings)], settings), settings)
+    content = screening_record(found)
+    frame = pd.DataFrame(content.pop("columns") or {"column": []}).set_index("column")
+    frame.attrs.update(content.items())
+    return frame
 
 
 def fit_with(source: Source, options: Options) -> Model:

@@ -19,6 +19,7 @@ from xl_logit.output import check_destination, free_name
 
 if TYPE_CHECKING:
     from xl_logit.api import Model
+    from xl_logit.reading.table import Table
 
 app = typer.Typer(
     help="Logistic regression for people who live in Excel.",
@@ -37,6 +38,7 @@ Output = Annotated[
         "--output", "-o", metavar="FILE", help="The .xlsx to write. Default: a free name."
     ),
 ]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
 
@@ -63,7 +65,7 @@ def fit(
     data: Data,
     options: Options,
     stakes: Stakes,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Fit a model and print what it shows."""
     import json
@@ -78,6 +80,25 @@ def fit(
         else:
             text = summary(model, stakes, _width())
     print(text)
+
+
+@app.command()
+@with_options
+def screen(data: Data, options: Options, as_json: AsJson = False) -> None:
+    """Rank the columns, each taken alone, with their event rates."""
+    import json
+
+    from xl_logit.explain.screening import screening_record, screening_text
+    from xl_logit.model.screening import screen_table
+
+    table = _read(data, options)
+    with _progress(f"Screening {len(table.columns):,} columns"):
+        found = screen_table(table, options)
+    print(
+        json.dumps(screening_record(found), indent=2)
+        if as_json
+        else screening_text(found, _width())
+    )
 
 
 @app.command()
@@ -149,13 +170,18 @@ def template(
     _finish(path, [])
 
 
-def _fitted(data: Path, options: Options) -> "Model":
-    from xl_logit.api import fit_with
+def _read(data: Path, options: Options) -> "Table":
     from xl_logit.data.selection import outcome_name
     from xl_logit.reading.sources import read_table
 
     with _progress(f"Reading {data.name}"):
-        table = read_table(data, [outcome_name(options)], options)
+        return read_table(data, [outcome_name(options)], options)
+
+
+def _fitted(data: Path, options: Options) -> "Model":
+    from xl_logit.api import fit_with
+
+    table = _read(data, options)
     with _progress(f"Fitting {len(table):,} rows"):
         return fit_with(table, options)
 

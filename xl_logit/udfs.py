@@ -8,9 +8,9 @@ From Python, pass ranges as lists of rows. A failed call returns [["#VALUE!", re
 
 from typing import Annotated, Any
 
-from xl_logit.functions import evaluation, model_tables, odds, predicting, profile
+from xl_logit.functions import evaluation, model_tables, odds, predicting, profile, screening
 from xl_logit.functions.declaration import Declaration, described, worksheet_function
-from xl_logit.functions.fitting import fitted
+from xl_logit.functions.fitting import fitted, screened
 from xl_logit.functions.options import OPTIONS
 from xl_logit.functions.returned import Rows
 
@@ -143,6 +143,23 @@ def LOGIT_EFFECTS(
     """Each predictor's average effect on the probability, and its odds ratio within each group
     of an interaction."""
     return model_tables.effects_table(fitted(known_y, known_x, event, terms, weights, options))
+
+
+@worksheet_function("LOGIT_SCREEN(bad, applicants)")
+def LOGIT_SCREEN(
+    known_y: KnownY,
+    known_x: KnownX,
+    event: Event = None,
+    weights: Weights = None,
+    options: Options = None,
+) -> Rows:
+    """Each column alone, strongest first: how it was read, its blanks, information value, AUC,
+    crude odds ratio and event rates.
+
+    It takes any number of columns, and those that are left out come last, with the reason.
+    [Screening](screening.md) explains the figures.
+    """
+    return screening.screening_table(screened(known_y, known_x, event, weights, options))
 
 
 @worksheet_function('LOGIT_PROFILE(fit, "tenure", months)')

@@ -101,7 +101,7 @@ def test_a_slope_that_outliers_turn_against_the_plain_rates_is_no_headline():
     random = np.random.RandomState(0)
     marks = np.append(random.poisson(3, ROWS - 12), [300] * 12)
     data = with_outcome({"marks": marks}, np.where(marks == 300, 2, -0.3 * marks), random)
-    model = xl_logit.fit(data, "y")
+    model = xl_logit.fit(data, "y", "marks")
     assert model.coefficients["marks"] > 0
     assert (model.drivers[0].reversed, leading(model)) == (True, [])
 

@@ -48,7 +48,8 @@ class Dataset:
         return self.selection.left_out
 
 
-def prepare(table: Table, options: Options) -> Dataset:
+def prepare(table: Table, options: Options, *, each_alone: bool = False) -> Dataset:
+    """With `each_alone`, the columns are for screening: no one of them may stop the rest."""
     outcome_column = table.column(outcome_name(options))
     weights, trials = (table.column(n) if n else None for n in (options.weights, options.trials))
     holdout = HoldoutRule.parse(options.holdout, table) if options.holdout else None
@@ -62,7 +63,13 @@ def prepare(table: Table, options: Options) -> Dataset:
     if (cluster := _cluster(table, options, roles)) is not None:
         known = replace(known, clusters=known.of(cluster_codes(cluster)))
     selection = select_predictors(
-        table, options, roles | {"the clusters": cluster}, holdout, known, outcome
+        table,
+        options,
+        roles | {"the clusters": cluster},
+        holdout,
+        known,
+        outcome,
+        each_alone=each_alone,
     )
     for column in selection.columns:
         if column.name not in selection.categorical and len(column.readable_numbers[1]):

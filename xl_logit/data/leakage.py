@@ -24,20 +24,9 @@ _WORTH_A_FULL_LOOK = 0.6
 def check_leakage(
     columns: Sequence[Column], categorical: Collection[str], cases: Cases, outcome: Outcome
 ) -> None:
-    if min(cases.events, cases.total - cases.events) < FEWEST_TO_JUDGE:
+    if not (found := leaks(columns, categorical, cases)):
         return
-    glance = _glance(cases)
-    leaks = {}
-    for column in columns:
-        is_number = column.kind is Kind.NUMBER and column.name not in categorical
-        skill = _number_skill if is_number else _level_skill
-        if _blanks_give_it_away(column, cases):
-            leaks[column.name] = "whether it is blank"
-        elif skill(column, glance) > _WORTH_A_FULL_LOOK and skill(column, cases) >= GIVEAWAY:
-            leaks[column.name] = "its value"
-    if not leaks:
-        return
-    (name, how), *others = leaks.items()
+    (name, how), *others = found.items()
     too = f" The same goes for {listing(quote(other) for other, _ in others)}." if others else ""
     raise DataError(
         f"Column {quote(name)} is likely leakage: {how} all but gives away "
@@ -45,6 +34,22 @@ def check_leakage(
         "Leave it out {exclude} or, if it is known beforehand, list it with the other "
         "predictors {predictors}.",
     )
+
+
+def leaks(columns: Sequence[Column], categorical: Collection[str], cases: Cases) -> dict[str, str]:
+    """The columns that give the outcome away, each with what about it does."""
+    if min(cases.events, cases.total - cases.events) < FEWEST_TO_JUDGE:
+        return {}
+    glance = _glance(cases)
+    found = {}
+    for column in columns:
+        is_number = column.kind is Kind.NUMBER and column.name not in categorical
+        skill = _number_skill if is_number else _level_skill
+        if _blanks_give_it_away(column, cases):
+            found[column.name] = "whether it is blank"
+        elif skill(column, glance) > _WORTH_A_FULL_LOOK and skill(column, cases) >= GIVEAWAY:
+            found[column.name] = "its value"
+    return found
 
 
 def _glance(cases: Cases) -> Cases:

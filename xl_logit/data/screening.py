@@ -38,6 +38,7 @@ class Unusable(Enum):
     STRAY = "has no header and is mostly empty"
     FREE_TEXT = "is free text"
     TOO_VARIED = "has too many different values ({:,})"
+    UNREADABLE = "has stray text or an error in row {}"
     RESTATEMENT = "restates the outcome"
     CONSTANT = "has only one value"
     MOSTLY_BLANK = "is blank in {}% of rows"
@@ -63,14 +64,15 @@ class Screen:
     outcome: Outcome
     cases: Cases
     categorical: Collection[str]
+    each_alone: bool = False
 
     def reasons_to_leave_out(self, columns: Sequence[Column]) -> dict[str, LeftOut]:
         """Leakage is an error, looked for before a column is dropped for its blanks."""
-        if len(columns) > 2 * MAX_TERMS:
+        if len(columns) > 2 * MAX_TERMS and not self.each_alone:
             raise LimitError(
                 f"There are {len(columns):,} columns, and a model can have at most {MAX_TERMS} "
                 "terms.",
-                "Name the predictors {predictors}.",
+                "Screen them to find the strongest, and name the predictors {predictors}.",
             )
         reasons = {column.name: self._wrong_kind(column) for column in columns}
         if self._is_table_of_counts and all(reasons.values()):
@@ -81,8 +83,9 @@ class Screen:
         usable = [column for column in columns if not reasons[column.name]]
         named = set(map(unquoted, split_formula(self.options.formula or "")[1]))
         suspects = [column for column in usable if column.name not in named]
-        check_leakage(suspects, self.categorical, self.cases, self.outcome)
-        reasons |= {column.name: self._too_thin(column) for column in usable}
+        if not self.each_alone:
+            check_leakage(suspects, self.categorical, self.cases, self.outcome)
+        reasons |= {c.name: self._unreadable(c) or self._too_thin(c) for c in usable}
         return {name: reason for name, reason in reasons.items() if reason}
 
     @property
@@ -148,6 +151,18 @@ class Screen:
         rates = (rate * scale for rate in (hits / tries, 1 - hits / tries) for scale in (1, 100))
         as_rate = (np.abs(numbers - rate).max() <= 0.05 * np.ptp(rate) for rate in rates)
         return len(numbers) > 2 and (np.array_equal(numbers, tries - hits) or any(as_rate))
+
+    def _unreadable(self, column: Column) -> LeftOut | None:
+        """A fit stops at such a cell, and names it."""
+        if not self.each_alone:
+            return None
+        if column.kind is Kind.NUMBER and column.name not in self.categorical:
+            stray = column.readable_numbers[1]
+        else:
+            stray = np.flatnonzero(column.readable_labels.codes == UNREADABLE)
+        if not len(stray):
+            return None
+        return LeftOut(Unusable.UNREADABLE, int(self.table.row_numbers[stray[0]]))
 
     def _too_thin(self, column: Column) -> LeftOut | None:
         blank = np.count_nonzero(column.blanks) / len(column)

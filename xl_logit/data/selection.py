@@ -103,6 +103,8 @@ def select_predictors(
     holdout: HoldoutRule | None,
     cases: Cases,
     outcome: Outcome,
+    *,
+    each_alone: bool = False,
 ) -> Selection:
     excluded = set(columns_in(options.exclude, table))
     categorical = set(columns_in(options.categorical, table))
@@ -120,7 +122,7 @@ def select_predictors(
         free = [predictor(name, name in categorical) for name in table.names if name not in spare]
         if (ids := roles.get("the clusters")) and not options.cluster and ids.name not in excluded:
             left_out[ids.name] = LeftOut(Unusable.AN_ID)
-        screen = Screen(table, options, outcome, cases, categorical)
+        screen = Screen(table, options, outcome, cases, categorical, each_alone)
         left_out.update(screen.reasons_to_leave_out(free))
         return [column.name for column in free if column.name not in left_out]
 

@@ -1,6 +1,7 @@
 """Bands and their event rates in words."""
 
 import math
+from typing import Any
 
 from xl_logit.explain.figures import percent, value_text
 from xl_logit.model.bands import Band, Bands
@@ -13,6 +14,12 @@ _TOO_FEW_FOR_A_RATE = 30
 def band_labels(bands: Bands) -> list[str]:
     """'Gold', 'under 10', '10 to 19', '2.5 to under 3', '20 or more' or '(blank)'."""
     return [_label(band, whole=bands.whole) for band in bands.bands]
+
+
+def band_records(bands: Bands) -> list[dict[str, Any]]:
+    columns = band_labels(bands), bands.cases, bands.events, bands.rates, bands.weight_of_evidence
+    keys = "band", "cases", "events", "rate", "weight_of_evidence"
+    return [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _label(band: Band, *, whole: bool) -> str:

@@ -1,12 +1,13 @@
 """Lays text out for a terminal."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from xl_logit.wording import printable
+from xl_logit.wording import printable, shortened
 
 Rows = Sequence[Sequence[str]]
 _LONGEST_LABEL = 44
+_LEAST_REMARK = 24
 
 
 def paragraph(text: str, width: int, bullet: str = "") -> list[str]:
@@ -26,15 +27,26 @@ def bullets(sentences: Sequence[str], width: int) -> list[str]:
     return [line for sentence in sentences for line in paragraph(sentence, width, "- ")]
 
 
-def text_table(rows: Rows, width: int) -> list[str]:
-    """Labels to the left and figures to the right. A long label gets a line of its own."""
+def under_headings(sections: Mapping[str, Sequence[str]]) -> str:
+    """A section with no lines is left out."""
+    blocks = ([title, "-" * len(title), *lines] for title, lines in sections.items() if lines)
+    return "\n\n".join(map("\n".join, blocks))
+
+
+def text_table(rows: Rows, width: int, remarks: Sequence[str] = ()) -> list[str]:
+    """Labels to the left and figures to the right. A long label gets a line of its own.
+
+    Each row's remark follows it, cut short to fit.
+    """
     longest, *sizes = (max(map(len, cells)) for cells in zip(*rows, strict=True))
-    room = min(longest, _LONGEST_LABEL, max(width - sum(sizes) - 2 * len(sizes), 12))
+    spare = width - sum(sizes) - 2 * len(sizes)
+    room = min(longest, _LONGEST_LABEL, max(spare - _LEAST_REMARK * bool(remarks), 12))
     lines = []
-    for label, *cells in rows:
+    for (label, *cells), remark in zip(rows, remarks or [""] * len(rows), strict=True):
         if len(label) > room:
             lines.append(printable(label))
         start = "" if len(label) > room else printable(label)
         figures = (cell.rjust(size) for cell, size in zip(cells, sizes, strict=True))
-        lines.append("  ".join([start.ljust(room), *figures]).rstrip())
+        ending = printable(shortened(remark, max(spare - room, _LEAST_REMARK) - 2))
+        lines.append("  ".join([start.ljust(room), *figures, ending]).rstrip())
     return lines

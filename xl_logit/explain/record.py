@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from xl_logit.explain.bands import band_labels
+from xl_logit.explain.bands import band_records
 from xl_logit.explain.drivers import explain_driver, explain_marginal_effect
 from xl_logit.explain.notes import notes
 from xl_logit.explain.odds import explain_odds_ratio
 from xl_logit.explain.sampling import kind_of_test
 from xl_logit.explain.statistics import DECISIONS, FIT, R_SQUARED, Statistic
-from xl_logit.model.bands import Bands
 from xl_logit.model.drivers import Driver
 from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
@@ -58,7 +57,7 @@ def record(findings: Findings, stakes: Stakes) -> Record:
         "unseen": findings.unseen and _performance(findings.unseen, stakes),
         "dominance": findings.dominance and asdict(findings.dominance),
     }
-    return _plain(content)
+    return plain_data(content)
 
 
 def _fit(findings: Findings) -> Record:
@@ -120,12 +119,6 @@ def _driver(findings: Findings, driver: Driver, name: str) -> Record:
     }
 
 
-def band_records(bands: Bands) -> list[Record]:
-    columns = band_labels(bands), bands.cases, bands.events, bands.rates, bands.weight_of_evidence
-    keys = "band", "cases", "events", "rate", "weight_of_evidence"
-    return [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
 def _on_probability(estimate: Estimate) -> Record:
     names = ("std_error", "p_value", "low", "high")
     return {"effect": estimate.value} | {name: getattr(estimate, name) for name in names}
@@ -157,11 +150,11 @@ def _test(test: ChiSquareTest) -> Record:
     return {"chi_square": test.chi_square, "df": test.degrees_of_freedom, "p_value": test.p_value}
 
 
-def _plain(content: Any) -> Any:
+def plain_data(content: Any) -> Any:
     if isinstance(content, dict):
-        return {key: _plain(value) for key, value in content.items()}
+        return {key: plain_data(value) for key, value in content.items()}
     if isinstance(content, np.ndarray | np.generic):
         content = content.tolist()
     if isinstance(content, list | tuple):
-        return [_plain(value) for value in content]
+        return [plain_data(value) for value in content]
     return None if isinstance(content, float) and not math.isfinite(content) else content

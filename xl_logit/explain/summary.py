@@ -12,7 +12,7 @@ from xl_logit.explain.figures import (
     significant,
     value_text,
 )
-from xl_logit.explain.layout import bullets, paragraph, text_table
+from xl_logit.explain.layout import bullets, paragraph, text_table, under_headings
 from xl_logit.explain.notes import notes, overview
 from xl_logit.explain.odds import explain_crossing, explain_odds_ratio
 from xl_logit.explain.quality import (
@@ -55,8 +55,7 @@ def summary(findings: Findings, stakes: Stakes, width: int) -> str:
         "Fit": _fit(findings, width),
         "Notes": bullets([note.text for note in found if not note.warning], width),
     }
-    blocks = ([title, "-" * len(title), *lines] for title, lines in sections.items() if lines)
-    return "\n\n".join(map("\n".join, blocks))
+    return under_headings(sections)
 
 
 def _ratios(estimate: Estimate) -> list[str]:

@@ -1,4 +1,4 @@
-"""From LOGIT_FIT's arguments to a fitted model, once for equal arguments."""
+"""From LOGIT_FIT's arguments to a fitted model, once for equal arguments, or a screening."""
 
 from dataclasses import replace
 from typing import Any
@@ -13,6 +13,7 @@ from xl_logit.functions.cache import ContentCache
 from xl_logit.functions.options import read_options
 from xl_logit.functions.ranges import Block, optional_column, required
 from xl_logit.model.findings import Findings
+from xl_logit.model.screening import Screening, screen_table
 from xl_logit.options import Options
 from xl_logit.reading.cells import key_of, label_of
 from xl_logit.reading.column import Column
@@ -26,6 +27,21 @@ FITS: ContentCache[Findings] = ContentCache(max_entries=32, max_cells=10_000_000
 def fitted(
     known_y: Any, known_x: Any, event: Any, terms: Any, weights: Any, options: Any
 ) -> Findings:
+    blocks, settings = _arguments(known_y, known_x, event, terms, weights, options)
+    return FITS.get(
+        ([block.content for block in blocks], settings),
+        sum(len(block.rows) * block.width for block in blocks),
+        lambda: fit_with(*_as_table(blocks, settings)),
+    )
+
+
+def screened(known_y: Any, known_x: Any, event: Any, weights: Any, options: Any) -> Screening:
+    return screen_table(*_as_table(*_arguments(known_y, known_x, event, None, weights, options)))
+
+
+def _arguments(
+    known_y: Any, known_x: Any, event: Any, terms: Any, weights: Any, options: Any
+) -> tuple[list[Block], Options]:
     outcome, predictors = required("known_y", known_y), required("known_x", known_x)
     # As in LINEST, an outcome in one row goes with a row for each predictor.
     if outcome.height == 1 and predictors.width == outcome.width != predictors.height:
@@ -33,14 +49,10 @@ def fitted(
     blocks = [outcome.as_column(), predictors, *optional_column("weights", weights)]
     formula = label_of(single("terms", terms)) or None
     settings = Options(event=single("event", event), formula=formula, **read_options(options))
-    return FITS.get(
-        ([block.content for block in blocks], settings),
-        sum(len(block.rows) * block.width for block in blocks),
-        lambda: _fit(blocks, settings),
-    )
+    return blocks, settings
 
 
-def _fit(blocks: list[Block], options: Options) -> Findings:
+def _as_table(blocks: list[Block], options: Options) -> tuple[Table, Options]:
     (outcome_body, predictor_body, *weight_bodies), rows = aligned(*blocks)
     for body in (predictor_body, *weight_bodies):
         check_headers_agree(outcome_body, body)
@@ -57,7 +69,7 @@ def _fit(blocks: list[Block], options: Options) -> Findings:
     columns = [outcome, *predictors, *weights]
     share_decimal_mark(columns, options.decimal)
     options = replace(options, outcome=outcome.name, weights=weights[0].name if weights else None)
-    return fit_with(Table(columns), options)
+    return Table(columns), options
 
 
 def _apart_from(own: Column, predictors: list[Column]) -> list[Column]:

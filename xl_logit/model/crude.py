@@ -5,24 +5,61 @@ One that a lack of events or of non-events makes infinite is undefined.
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
 from xl_logit.arrays import Array, Flags, Floats, Ints
 from xl_logit.data.cases import Cases
+from xl_logit.data.design import Design
 from xl_logit.errors import NoConvergenceError
 from xl_logit.model.estimates import Estimate, wald
+from xl_logit.model.odds_ratios import OddsRatio
+from xl_logit.model.predictors import Predictor
 from xl_logit.stats.diagnostics import sampled_covariance
 from xl_logit.stats.logistic import fit_logistic
 
 UNDEFINED = Estimate(math.nan)
 
 
-def between_groups(
+def crude_ratios(
+    ratios: Sequence[OddsRatio], design: Design, cases: Cases, confidence: float
+) -> list[Estimate]:
+    """The same comparisons from each predictor's own terms alone, over all the cases."""
+    found: list[Estimate] = []
+    for _, run in groupby(ratios, lambda ratio: (ratio.predictor.name, ratio.change == "blank")):
+        own = list(run)
+        predictor = own[0].predictor
+        values = design.values[predictor.name]
+        if own[0].change == "blank":
+            places = np.isnan(values).astype(np.intp)
+            found += _between_groups(cases, places, [(0, 1)] * len(own), confidence)
+        elif predictor.discrete:
+            pairs = [(ratio.start, ratio.end) for ratio in own]
+            found += between_values(cases, predictor, values, pairs, confidence)
+        else:
+            found += _along_terms(own, design, cases, confidence)
+    return found
+
+
+def between_values(
+    cases: Cases,
+    predictor: Predictor,
+    values: Array,
+    pairs: Sequence[tuple[float | str, float | str]],
+    confidence: float,
+) -> list[Estimate]:
+    """For each pair of a discrete predictor's values, the odds at the second over the first's."""
+    stated = predictor.stated_values
+    places = values if predictor.levels else np.searchsorted(stated, values)  # Blanks come last.
+    groups = [(stated.index(start), stated.index(end)) for start, end in pairs]
+    return _between_groups(cases, places, groups, confidence)
+
+
+def _between_groups(
     cases: Cases, places: Ints, pairs: Sequence[tuple[int, int]], confidence: float
 ) -> list[Estimate]:
-    """For each pair, the odds in the second group over those in the first."""
-    totals, events = cases.tally(places, np.max(pairs, initial=0) + 1)
+    totals, events = cases.tally(places, max(map(max, pairs), default=0) + 1)
     one_sided = np.minimum(events, totals - events) <= 1e-12 * totals
     rates = np.where(one_sided, 0.5, events / np.where(one_sided, 1, totals))
     information = totals * rates * (1 - rates)
@@ -59,6 +96,21 @@ def along_numbers(
         wald(float(axis @ fit.summit.position), math.sqrt(axis @ covariance @ axis), confidence)
         for axis in axes
     ]
+
+
+def _along_terms(
+    ratios: Sequence[OddsRatio], design: Design, cases: Cases, confidence: float
+) -> list[Estimate]:
+    name = ratios[0].predictor.name
+    filled = ~np.isnan(design.values[name])
+    values = {name: design.values[name][filled]}
+    own = ((at, term) for at, term in enumerate(design.terms) if term.columns == (name,))
+    terms = {at: design.encoding.product(term.parts, values) for at, term in own}
+    terms = {at: column for at, column in terms.items() if column.any()}  # Not the flag for blanks.
+    if not terms:
+        return [UNDEFINED] * len(ratios)
+    contrasts = [ratio.contrast[list(terms)] for ratio in ratios]
+    return along_numbers(cases.where(filled), list(terms.values()), contrasts, confidence)
 
 
 def score_variance(cases: Cases, deviations: Floats) -> float:

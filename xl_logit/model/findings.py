@@ -125,7 +125,8 @@ class Findings:
     def predictors(self) -> dict[str, Predictor]:
         design, cases = self.design, self.dataset.cases
         return {
-            name: describe_predictor(c, design, cases) for name, c in self.equation.inputs.items()
+            name: describe_predictor(c, design.values[name], cases)
+            for name, c in self.equation.inputs.items()
         }
 
     @_result

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xl_logit.arrays import Floats
+from xl_logit.arrays import Array, Floats
 from xl_logit.data.cases import Cases
-from xl_logit.data.design import Design
 from xl_logit.stats.describe import quantiles, standard_deviation
 from xl_logit.terms.inputs import Input
 
@@ -36,11 +35,11 @@ class Predictor:
         return bool(self.levels) or self.two_valued
 
 
-def describe_predictor(column: Input, design: Design, cases: Cases) -> Predictor:
+def describe_predictor(column: Input, values: Array, cases: Cases) -> Predictor:
     if column.levels:
         return Predictor(column.name, column.levels, column.levels[0], column.levels)
-    present = ~np.isnan(design.values[column.name])
-    numbers = design.values[column.name][present]
+    present = ~np.isnan(values)
+    numbers = values[present]
     weights = None if cases.weights is None else cases.weights[present]
     low, *quartiles, high = quantiles(numbers, weights, [0, 0.25, 0.5, 0.75, 1])
     if low < high and ((numbers == low) | (numbers == high)).all():

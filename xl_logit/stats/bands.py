@@ -7,7 +7,7 @@ import numpy as np
 from xl_logit.arrays import Floats
 
 # How far, as a share of a band's cases, an edge may move to reach a rounder number.
-_LEEWAY = 0.3
+_LEEWAY = 0.45
 
 
 def round_edges(numbers: Floats, weights: Floats | None, most: int, fewest: float) -> list[float]:

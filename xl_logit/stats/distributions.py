@@ -3,7 +3,10 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.special import chdtrc, ndtr, ndtri
+
+from xl_logit.arrays import Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,13 @@ def two_sided_p(z: float) -> float:
 
 def chi_square_p(statistic: float, degrees_of_freedom: int) -> float:
     return float(chdtrc(degrees_of_freedom, statistic)) if degrees_of_freedom > 0 else math.nan
+
+
+def discoveries(p_values: Floats, rate: float) -> Flags:
+    """Which of many tests pass, with this share expected to be false (Benjamini and Hochberg)."""
+    ordered = np.sort(p_values)
+    passing = ordered[ordered <= rate * np.arange(1, len(ordered) + 1) / len(ordered)]
+    return p_values <= passing.max(initial=-1)
 
 
 def ratio(numerator: float, denominator: float) -> float:

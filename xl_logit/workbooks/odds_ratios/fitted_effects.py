@@ -39,6 +39,10 @@ def fitted_effects(
     ]
 
 
+def usual_comparison(ratio: OddsRatio) -> str:
+    return str(_wording(ratio, _number(_usual_step(ratio)))[0].value)
+
+
 def _usual_step(ratio: OddsRatio) -> float:
     """A logarithm's step is a share of the value. Profile limits cannot follow along a curve."""
     if ratio.change == "doubling":

@@ -7,6 +7,7 @@ from xl_logit.workbooks.kit import Area, Book, Page, styles
 from xl_logit.workbooks.odds_ratios import forest
 from xl_logit.workbooks.odds_ratios.average_effects import write_average_effects
 from xl_logit.workbooks.odds_ratios.coefficients import write_coefficients
+from xl_logit.workbooks.odds_ratios.crude import write_crude_and_adjusted
 from xl_logit.workbooks.odds_ratios.fitted_effects import fitted_effects, strongest_first
 from xl_logit.workbooks.odds_ratios.sheet import Confidence, start_odds_ratios, write_effects
 from xl_logit.workbooks.prediction.choices import Choices
@@ -33,6 +34,7 @@ def write_odds_ratios(
         _explain_table(page, findings)
     if len(effects) > _MOST_ROWS_WITH_AVERAGES:
         page.page_break()
+    write_crude_and_adjusted(page, findings)
     write_average_effects(page, findings, confidence.z)
     if len(effects) > _MOST_ROWS_WITH_COEFFICIENTS:
         page.page_break()
