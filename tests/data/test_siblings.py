@@ -63,6 +63,12 @@ def test_rows_that_match_by_chance_are_not_copies(seed, shape):
     assert xl_logit.fit(data, "y", list(data.columns[:-1])).siblings.copies is None
 
 
+def test_a_column_that_restates_the_outcome_does_not_make_matches_look_like_copies():
+    data = categories(0, 3000, 10, 3)
+    model = xl_logit.fit(data.assign(reason=data.y * (1 + data.index % 2)), "y", exclude="reason")
+    assert model.siblings.copies is None
+
+
 def test_counts_of_rich_rows_stay_whole_in_folds_without_a_word():
     data = noise(0).assign(w=lambda rows: 1 + 5 * rows.y)
     model = xl_logit.fit(data, "y", weights="w")

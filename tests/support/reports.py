@@ -93,6 +93,15 @@ KINDS = {
         customers(),
         {"formula": "left ~ age + plan", "holdout": "year=2026", "weights": "copies"},
     ),
+    "sampled": lambda: (
+        customers().assign(wt=lambda rows: np.sqrt(rows["income"]), home=np.arange(240) // 3),
+        {"formula": "left ~ age + plan", "weights": "wt", "cluster": "home"},
+    ),
+    "oversampled": lambda: (customers(), {"formula": "left ~ age + plan", "population_rate": 0.02}),
+    "sampled_holdout": lambda: (
+        customers().assign(wt=lambda rows: np.sqrt(rows["copies"]) / 100),
+        {"formula": "left ~ age", "holdout": "year=2026", "weights": "wt", "population_rate": 0.1},
+    ),
     "blanks": lambda: (_with_blanks(), {"formula": "left ~ age + plan", "missing": "keep"}),
     "awkward": lambda: (_awkward(), {"outcome": "+outcome", "event": "<5"}),
     "extreme": lambda: (_extreme(), {"formula": "left ~ age + x0041_ * plan"}),

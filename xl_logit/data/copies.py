@@ -15,11 +15,13 @@ from xl_logit.reading.column import Column
 from xl_logit.stats.distributions import ratio
 
 # A pattern is distinctive if independent columns would give it to fewer rows than this.
-_MOST_BY_CHANCE = 0.5
+_MOST_BY_CHANCE = 0.1
 # How many times more often than chance the matching rows must agree in their outcome.
 _BEYOND_CHANCE = 6
 # One crowded pattern, such as all the dormant accounts, must not decide alone.
 _MOST_VOTES = 2
+# One value that holds this much more of one class than of the other tells the outcome.
+_GIVEAWAY = 0.75
 
 
 def find_copies(cases: Cases, used: Sequence[Column], others: Sequence[Column]) -> Ints | None:
@@ -34,9 +36,16 @@ def find_copies(cases: Cases, used: Sequence[Column], others: Sequence[Column]) 
         return None
     if (found := _copies(cases, used, alike)) is not None:
         return found
-    # Copies may have been given row numbers of their own.
-    extra = [c for c in others if cell_codes(c, cases).max() + 1 < cases.rows]
+    # A table of counts has columns such as totals and shares, which set each row apart.
+    extra = [c for c in others if cases.weights is None and _can_tell(cell_codes(c, cases), cases)]
     return _copies(cases, [*used, *extra], patterns([*used, *extra], cases)) if extra else None
+
+
+def _can_tell(codes: Ints, cases: Cases) -> bool:
+    """Not row numbers, which copies may be given anew, nor a column that restates the outcome."""
+    totals, events = cases.tally(codes, codes.max() + 1)
+    shares = events / cases.events, (totals - events) / (cases.total - cases.events)
+    return len(totals) < len(cases) and bool(np.abs(shares[0] - shares[1]).max() < _GIVEAWAY)
 
 
 def _copies(cases: Cases, columns: Sequence[Column], alike: Ints) -> Ints | None:

@@ -33,6 +33,11 @@ SHEET_COSTS = (
     "everyone and {cost_none} for flagging no one. The cheapest threshold in this data, which is "
     "partly luck, is {cheapest} ({cost_cheapest})."
 )
+SHEET_UNSEEN_COSTS = (
+    "Your costs recommend a threshold of {recommended}. On as many new cases, going by "
+    "cross-validation, mistakes would then cost {cost_recommended}, against {cost_current} at your "
+    "threshold, {cost_all} for flagging everyone and {cost_none} for flagging no one."
+)
 SHEET_AUC = (
     "Take one event and one non-event at random: the event has the higher probability {auc:.0%} "
     "of the time. {verdict}"

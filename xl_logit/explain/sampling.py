@@ -20,7 +20,8 @@ def population_text(findings: Findings) -> str:
     """To follow the sentence on the rows fitted; empty if they are the population."""
     if findings.population.sampling_weights is None:
         return ""
-    return f" Its probabilities are for a population with {rate_text(findings.population.rate)}."
+    rate = rate_text(findings.population.rate)
+    return f" Its probabilities are for a population in which {rate} have it."
 
 
 def kind_of_test(findings: Findings) -> str:

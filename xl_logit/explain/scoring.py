@@ -10,6 +10,7 @@ from xl_logit.errors import LogitError
 from xl_logit.explain.figures import percent
 from xl_logit.explain.quality import performance_sentences
 from xl_logit.explain.reasons import reason_columns
+from xl_logit.explain.sampling import rate_text
 from xl_logit.model.scoring import Scoring
 from xl_logit.reading.cells import key_of
 from xl_logit.reading.column import Column
@@ -65,6 +66,11 @@ def scoring_sentences(scoring: Scoring) -> list[str]:
     if isinstance(scoring.check, LogitError):
         sentences.append(f"The scores could not be checked against the outcome. {scoring.check}")
     elif scoring.check:
+        if rate := scoring.check.population_rate:
+            sentences.append(
+                "These rows look oversampled, as the rows fitted were, so the figures that follow "
+                f"are weighted to the population's event rate of {rate_text(rate)}."
+            )
         sentences += performance_sentences(scoring.check, scoring.threshold)
     return sentences
 

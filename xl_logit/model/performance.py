@@ -63,6 +63,7 @@ class Performance:
     confidence: float = 0.95
     fitted_here: bool = False
     drawn: Drawn | None = None
+    population_rate: float | None = None
 
     @property
     def has_both_outcomes(self) -> bool:
@@ -129,4 +130,4 @@ def judge(
     if judged is not cases:
         probability = expit(logit(probability) - prior_shift(cases.rate, population_rate))
     drawn = None if counted and cases.clusters is None else Drawn(cases, probability)
-    return Performance(ranking, confidence, fitted_here, drawn)
+    return Performance(ranking, confidence, fitted_here, drawn, population_rate)

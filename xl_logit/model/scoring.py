@@ -9,13 +9,12 @@ from xl_logit.arrays import Flags, Floats
 from xl_logit.data.cases import read_cases
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError, LogitError
-from xl_logit.model.performance import Performance
+from xl_logit.model.performance import Performance, judge
 from xl_logit.model.reasons import Reasons, reasons_for
 from xl_logit.model.stored import StoredModel
 from xl_logit.reading.column import Kind
 from xl_logit.reading.table import Table
 from xl_logit.stats.confusion import flagged
-from xl_logit.stats.ranking import rank
 from xl_logit.terms.equation import Predictions
 from xl_logit.terms.inputs import Input
 from xl_logit.wording import listing, quote
@@ -78,7 +77,12 @@ class Scoring:
         trials = table.column(model.trials) if model.trials else None
         column = table.column(model.outcome.column)
         outcome, cases, _ = read_cases(
-            column, model.outcome.event, weights, trials, need_both=False
+            column,
+            model.outcome.event,
+            weights,
+            trials,
+            need_both=False,
+            weight_kind="sampling" if model.sample.sampling_weights else None,
         )
         cases = cases.where(cases.of(self.scores.scored))
         if not len(cases):
@@ -89,7 +93,8 @@ class Scoring:
                 f"{quote(column.name)} holds {found}, where the model knows "
                 f"{quote(model.outcome.event)} and {quote(model.outcome.non_event)}."
             )
-        return Performance(rank(cases.actual, cases.of(self.scores.probability), cases.weights))
+        cases, probability = model.sample.clustered(cases, table), cases.of(self.scores.probability)
+        return judge(cases, probability, population_rate=model.sample.rate_for(cases))
 
 
 def _far_outside(numbers: Floats, low: float, high: float) -> Flags:

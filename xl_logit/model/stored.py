@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from xl_logit.errors import DataError
 from xl_logit.model.findings import Findings
 from xl_logit.model.pushes import mean_of, part_means
 from xl_logit.model.reason_groups import ReasonGroup, reason_groups
+from xl_logit.model.sample_plan import SamplePlan
 from xl_logit.reading.notation import Notation
 from xl_logit.terms.encoding import Encoding
 from xl_logit.terms.equation import Equation
@@ -40,6 +41,7 @@ class StoredModel:
     weights: str | None = None
     trials: str | None = None
     groups: Sequence[ReasonGroup] | None = None
+    sample: SamplePlan = field(default_factory=SamplePlan)
 
     @classmethod
     def of(cls, findings: Findings) -> "StoredModel":
@@ -51,7 +53,16 @@ class StoredModel:
         numbers = (p for p in findings.predictors.values() if not p.levels)
         ranges = {predictor.name: (predictor.minimum, predictor.maximum) for predictor in numbers}
         groups = reason_groups(findings, means)
-        return cls(findings.equation, means, ranges, findings.outcome, weights, trials, groups)
+        return cls(
+            findings.equation,
+            means,
+            ranges,
+            findings.outcome,
+            weights,
+            trials,
+            groups,
+            SamplePlan.of(findings),
+        )
 
     @property
     def average_log_odds(self) -> float:
@@ -72,6 +83,7 @@ class StoredModel:
             "others": self.outcome.others,
             "weights": self.weights,
             "trials": self.trials,
+            "sample": asdict(self.sample),
             "coefficients": dict(zip(names, self.equation.coefficients.tolist(), strict=True)),
             "means": self.means,
             "ranges": self.ranges,
@@ -136,6 +148,7 @@ class StoredModel:
             weights,
             trials,
             None if reasons is None else [ReasonGroup.from_stored(g, equation) for g in reasons],
+            _sample(content.get("sample", {})),
         )
         inputs = encoding.inputs
         if (
@@ -157,6 +170,14 @@ def _text(value: object) -> str:
     if not isinstance(value, str):
         raise TypeError("not text")
     return value.encode().decode()  # Half of a surrogate pair could not be written anywhere.
+
+
+def _sample(fields: dict[str, Any]) -> SamplePlan:
+    rates = [_number(fields[key]) for key in ("population_rate", "file_rate") if fields.get(key)]
+    if not all(0 < rate < 1 for rate in rates):
+        raise ValueError("not a rate")
+    cluster = _text(fields.get("cluster") or "") or None
+    return SamplePlan(bool(fields.get("sampling_weights")), cluster, *rates)
 
 
 def _notation(fields: dict[str, Any]) -> Notation:

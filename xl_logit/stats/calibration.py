@@ -10,7 +10,7 @@ from xl_logit.stats.ranking import Ranking
 from xl_logit.stats.sampling import Sampling
 
 # Sums of fractions are rounded, and that must not move a case to the next bin.
-SHARE_SLACK = 1e-9
+_SLACK = 1e-9
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def calibration(ranking: Ranking, bins: int = 10) -> Calibration:
     """Bins of about equal numbers of cases. Ties share a bin."""
     scores, events = ranking.scores[::-1], ranking.events[::-1]
     cases = events + ranking.non_events[::-1]
-    ends = np.unique(np.searchsorted(np.cumsum(cases), last_ranks(ranking, bins)))
+    ends = np.unique(np.searchsorted(np.cumsum(cases), _last_ranks(ranking, bins)))
     starts = np.append(0, ends[:-1] + 1)
     return Calibration(
         lowest=scores[starts],
@@ -47,11 +47,11 @@ def calibration(ranking: Ranking, bins: int = 10) -> Calibration:
     )
 
 
-def last_ranks(ranking: Ranking, bins: int) -> list[float]:
+def _last_ranks(ranking: Ranking, bins: int) -> list[float]:
     """Bin k ends at rank 1 + floor((n - 1) k / bins), or at k / bins of the sampling weights."""
     if ranking.counted:
         return [1 + (ranking.total - 1) * k // bins for k in range(1, bins + 1)]
-    return [ranking.total * (k / bins - SHARE_SLACK) for k in range(1, bins + 1)]
+    return [ranking.total * (k / bins - _SLACK) for k in range(1, bins + 1)]
 
 
 def mean_design_effect(

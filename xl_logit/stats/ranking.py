@@ -43,6 +43,14 @@ class Ranking:
     def total(self) -> float:
         return self.total_events + self.total_non_events
 
+    def merged(self, divides: Flags, scores: Floats | None = None) -> "Ranking":
+        """Neighbours that nothing `divides` become one, with the first of their `scores`."""
+        starts = np.flatnonzero(np.append(True, divides))
+        events, others = (np.add.reduceat(v, starts) for v in (self.events, self.non_events))
+        return Ranking(
+            (self.scores if scores is None else scores)[starts], events, others, self.counted
+        )
+
 
 def as_count(total: SupportsFloat) -> float:
     """An int if it is whole."""
@@ -63,15 +71,8 @@ def rank(
     events = actual[order] * cases
     non_events = cases - events
     differs = scores[1:] != scores[:-1]
-    if differs.all():
-        return Ranking(scores, events, non_events, counted)
-    starts = np.flatnonzero(np.append(True, differs))
-    return Ranking(
-        scores[starts],
-        np.add.reduceat(events, starts),
-        np.add.reduceat(non_events, starts),
-        counted,
-    )
+    ranking = Ranking(scores, events, non_events, counted)
+    return ranking if differs.all() else ranking.merged(differs)
 
 
 def _running_total(counts: Floats) -> Floats:

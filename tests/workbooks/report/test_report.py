@@ -49,7 +49,7 @@ def test_churn_gives_the_textbook_figures_at_both_thresholds(write, engine):
     cells = recalculate(xlsx.edit(path, {"threshold": 0.3}), engine)
     found = metrics(cells, "accuracy", "sensitivity", "specificity")
     assert found == pytest.approx([0.746667, 0.849057, 0.690722], abs=5e-7)
-    assert "a threshold of 0.3 flags 150 of 300 cases" in cells.text("Summary")
+    assert "A threshold of 0.3 flags 150 of 300 cases" in cells.text("Threshold")
 
 
 def test_the_matrix_is_a_plain_countifs_over_an_if_column(write):
@@ -120,7 +120,8 @@ def test_a_probability_equal_to_the_threshold_is_flagged(write, engine):
 def test_weights_give_the_figures_of_repeated_rows(write):
     table = customers()
     repeated = xl_logit.fit(
-        table.loc[table.index.repeat(table["copies"])], formula="left ~ age + plan"
+        table.loc[table.index.repeat(table["copies"]), ["left", "age", "plan"]],
+        formula="left ~ age + plan",
     )
     weighted = recalculate(write("weights", cost_fp=1, cost_fn=4), "ironcalc")
     plain = xlsx.read(write(repeated, cost_fp=1, cost_fn=4))

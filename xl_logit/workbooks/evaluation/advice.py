@@ -1,6 +1,6 @@
 """The cells of Threshold and Performance that others read, and live sentences about them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xl_logit.explain import quality
 from xl_logit.explain.figures import percent
@@ -30,6 +30,12 @@ class EvaluationCells:
     recommended: Formula
     """A dash until the costs are given."""
     cost_advice: Formula
+    unseen: "EvaluationCells | None" = None
+    """The same in cross-validation."""
+
+    @property
+    def expected(self) -> "EvaluationCells":
+        return self.unseen or self
 
     def at_threshold(self, opening: str = "A") -> Formula:
         worded = {
@@ -60,7 +66,20 @@ def evaluation_cells(ranking: Ranking, decision: Decision) -> EvaluationCells:
         Formula("model_auc", area_under_curve(ranking)),
         Formula("cost_given", costs is not None),
         Formula("recommended_threshold", recommended_threshold(*costs) if costs else NOTHING),
-        _on_costs(ranking, decision),
+        _on_costs(quality.SHEET_COSTS, "cost", ranking, decision),
+    )
+
+
+def unseen_cells(cells: EvaluationCells, ranking: Ranking, decision: Decision) -> EvaluationCells:
+    matrix = confusion_at(ranking, decision.threshold)
+    return replace(
+        cells,
+        flagged=Formula("unseen_true_positives+unseen_false_positives", matrix.flagged),
+        caught=Formula("unseen_true_positives", matrix.true_positives),
+        false_alarms=Formula("unseen_false_positives", matrix.false_positives),
+        accuracy=Formula("unseen_accuracy", matrix.accuracy),
+        sensitivity=Formula("unseen_sensitivity", matrix.sensitivity),
+        cost_advice=_on_costs(quality.SHEET_UNSEEN_COSTS, "unseen_cost", ranking, decision),
     )
 
 
@@ -77,7 +96,7 @@ def _amount(name: str, value: float) -> Formula:
     )
 
 
-def _on_costs(ranking: Ranking, decision: Decision) -> Formula:
+def _on_costs(template: str, prefix: str, ranking: Ranking, decision: Decision) -> Formula:
     costs = decision.prices
     found = {
         "recommended": recommended_threshold(*costs),
@@ -85,8 +104,8 @@ def _on_costs(ranking: Ranking, decision: Decision) -> Formula:
     }
     slots = {key: threshold_text(Formula(f"{key}_threshold", at)) for key, at in found.items()}
     for key, at in (found | {"current": decision.threshold, "all": 0, "none": 2}).items():
-        slots[f"cost_{key}"] = _amount(f"cost_{key}", confusion_at(ranking, at).cost(*costs))
-    return live(quality.SHEET_COSTS, **slots)
+        slots[f"cost_{key}"] = _amount(f"{prefix}_{key}", confusion_at(ranking, at).cost(*costs))
+    return live(template, **slots)
 
 
 def on_accuracy(accuracy: Formula, baseline: Formula) -> Formula:

@@ -100,7 +100,8 @@ def write_search(
     cost = f"{prices[0]}*(total_non_events-rank_non_events_to)+{prices[1]}*rank_events_to"
     least = rows.working(f"MIN({cost})", matrix.cost(*costs), ArrayFormula)
     page.field(f"{name}: least cost", least, name=f"rank_{name}_cost", label_span=2)
-    tied = f"{cost}<=rank_{name}_cost*(1+{ROUNDING:G})"
+    # Sums of fractional weights can leave a cost of 0 just below it.
+    tied = f"{cost}<=rank_{name}_cost+ABS(rank_{name}_cost)*{ROUNDING:G}"
     unflagged = rows.working(
         f"MAX(IF({tied},rank_cases_to,0))", matrix.total - matrix.flagged, ArrayFormula
     )

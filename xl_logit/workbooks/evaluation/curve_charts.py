@@ -60,7 +60,7 @@ def gains(curves: Curves) -> Chart:
         _share("Events caught"),
         [
             _diagonal("Random order", curves.marks["ends"]),
-            Series("The model", points["share"], points["caught"]),
+            Series("The model", points["share"], curves.gains),
         ],
     )
 

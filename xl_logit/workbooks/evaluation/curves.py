@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from xl_logit.arrays import Floats
+from xl_logit.explain.statistics import CALIBRATION, labels_of
 from xl_logit.stats.calibration import Calibration, calibration
 from xl_logit.stats.confusion import confusion_at
 from xl_logit.stats.gains import gains
 from xl_logit.workbooks.evaluation.bands import FIRST_EDGE
 from xl_logit.workbooks.evaluation.judged_rows import Decision, JudgedRows
-from xl_logit.workbooks.kit import ArrayFormula, Book, Formula, Page, SheetColumn, SheetTable
+from xl_logit.workbooks.kit import Area, ArrayFormula, Book, Formula, Page, SheetColumn, SheetTable
 
 STEPS = 200
 GROUPS = 10
@@ -23,6 +24,8 @@ _SLACK = 1e-12  # a probability on the grid must not be lost to rounding
 class Curves:
     by_share: SheetTable
     """From flagging no case to flagging all, in `STEPS` equal shares."""
+    gains: Area
+    """The share of events caught at each of those steps."""
     by_threshold: SheetTable
     groups: SheetTable
     """The calibration groups. The last is repeated when ties leave fewer than `GROUPS`."""
@@ -33,12 +36,17 @@ class Curves:
 
 def write_curves(book: Book, rows: JudgedRows, decision: Decision) -> Curves:
     page = Page(book.sheet("Curves", hidden=True))
-    table = calibration(rows.ranking, GROUPS)
+    ranking = rows.fixed.ranking if rows.fixed else rows.ranking
+    table = calibration(ranking, GROUPS)
     thresholds = _thresholds(rows)
     by_share, by_threshold = _by_share(page, rows), _by_threshold(page, rows, decision, thresholds)
-    groups = _groups(page, rows, table)
+    groups = _fixed_groups(page, table) if rows.fixed else _groups(page, rows, table)
+    caught = by_share["caught"]
+    if rows.fixed:
+        shares = np.append(0, gains(ranking, STEPS).share_of_events)
+        caught = page.table([SheetColumn("gains", shares, key="gains")])["gains"]
     marks = _marks(page, rows, decision, groups, lowest=thresholds[-1])
-    return Curves(by_share, by_threshold, groups, marks, table)
+    return Curves(by_share, caught, by_threshold, groups, marks, table)
 
 
 def _by_share(page: Page, rows: JudgedRows) -> SheetTable:
@@ -83,7 +91,7 @@ def _by_threshold(
     edges = page.sheet.area(page.row + 1, page.left, STEPS + 1).local
     columns = [SheetColumn("edge", np.append(FIRST_EDGE, 1 - thresholds + _SLACK))]
     for actual, running in flagged.items():
-        counts = [rows.left_out(running[-1]), *np.diff(running, prepend=0)]
+        counts = [rows.left_out(actual, running[-1]), *np.diff(running, prepend=0)]
         counting = ArrayFormula(rows.frequency(actual, "1-probability", edges), counts)
         columns.append(SheetColumn(f"actual {actual}", counting, key=f"class_{actual}"))
     bands = page.table(columns)
@@ -145,6 +153,11 @@ def _groups(page: Page, rows: JudgedRows, table: Calibration) -> SheetTable:
         rate = rows.working(f"[@{events}]/[@cases]", getattr(table, key)[shown])
         columns.append(SheetColumn(f"{events} rate", rate, key=key))
     return page.table(columns)
+
+
+def _fixed_groups(page: Page, table: Calibration) -> SheetTable:
+    keys = labels_of(CALIBRATION, "sheet")
+    return page.table([SheetColumn(key, getattr(table, key), key=key) for key in keys])
 
 
 def _marks(

@@ -7,11 +7,14 @@ only in how they count, so one builder serves for each sheet.
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 from xl_logit.explain.figures import UNDEFINED
+from xl_logit.model.performance import Performance
 from xl_logit.options import Stakes
 from xl_logit.stats.ranking import Ranking
+from xl_logit.workbooks.evaluation.unseen import listed
 from xl_logit.workbooks.kit import NOT_CACHED, Formula, Page, Sheet, styles
 from xl_logit.workbooks.sentences import NOTHING
 
@@ -47,13 +50,33 @@ class JudgedRows(ABC):
     """A sentence on which rows are judged."""
     notice: Formula
     """A warning for the top of each sheet; empty when all is well."""
-    cross_validated_auc: float | None = None
+    cross_validated: Performance | None = None
+    """What to expect, where the rows judged are those fitted."""
+    sampled: Performance | None = None
+    """Of the rows judged, if they are not independent counts: formulas cannot test those."""
     coarse: bool = False
     """Whether the bands hide some of the order, which `write_within_bands` makes up for."""
     ready: ClassVar[str | None] = None
     """A condition that holds when there are rows to judge, unless there always are."""
     summing: ClassVar[type[Formula]] = Formula
     """The kind of formula that `total` needs."""
+
+    @property
+    def fixed(self) -> Performance | None:
+        """Where the gains and the calibration come from, if not from formulas over the rows."""
+        return self.cross_validated or self.sampled
+
+    @cached_property
+    def unseen(self) -> Ranking | None:
+        return listed(self.cross_validated.ranking) if self.cross_validated else None
+
+    @property
+    def count_style(self) -> styles.Style:
+        """Weights can leave a class so few cases that their fractions matter."""
+        rarer = min(self.ranking.total_events, self.ranking.total_non_events)
+        if rarer >= 100 or not (self.ranking.events % 1).any():
+            return styles.COUNT
+        return styles.DECIMAL_1 if rarer >= 10 else styles.DECIMAL_3
 
     @abstractmethod
     def write_bands(self, sheet: Sheet, threshold: Formula) -> None:
@@ -71,7 +94,7 @@ class JudgedRows(ABC):
     def frequency(self, actual: int, values: str, edges: str) -> str:
         """The cases of one class in each band. Other rows must land in a first band."""
 
-    def left_out(self, counted: float) -> Any:
+    def left_out(self, actual: int, counted: float) -> Any:
         """What `frequency` gives for that first band, if Python can know."""
         return NOT_CACHED
 

@@ -6,9 +6,17 @@ from typing import Any
 from xl_logit.explain.figures import UNDEFINED
 from xl_logit.explain.statistics import DECISIONS, labels_of
 from xl_logit.stats.confusion import Confusion
-from xl_logit.workbooks.kit import Formula, Page, Style, sentence, styles
+from xl_logit.workbooks.kit import (
+    Formula,
+    Page,
+    SheetColumn,
+    SheetTable,
+    Style,
+    Styled,
+    sentence,
+    styles,
+)
 from xl_logit.workbooks.kit.rules import Rule
-from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 from xl_logit.workbooks.sentences import NOTHING
 
 COUNTS = ("true_positives", "false_positives", "false_negatives", "true_negatives")
@@ -31,13 +39,13 @@ _FRACTIONS = {
         styles.DECIMAL_3,
     ),
 }
-METRIC_LABELS = tuple(labels_of(DECISIONS, "sheet").values())
+METRIC_LABELS = labels_of(DECISIONS, "sheet")
 
 
 def metrics(counts: Sequence[str]) -> Iterator[tuple[str, str, Style]]:
     """Each one's key, formula and style, from references to the counts in the order of `COUNTS`."""
     cells = dict(zip(("tp", "fp", "fn", "tn"), counts, strict=True))
-    for key in labels_of(DECISIONS, "sheet"):
+    for key in METRIC_LABELS:
         above, below, style = _FRACTIONS[key]
         yield key, f'IF({below}=0,"{UNDEFINED}",{above}/{below})'.format(**cells), style
 
@@ -50,13 +58,14 @@ def write_matrix(
     *,
     prefix: str = "",
     rule: Rule | None = None,
+    look: Style = styles.COUNT,
 ) -> SheetTable:
     """Predicted in rows, actual in columns, the non-event first, as in `classes`.
 
     `content` makes a cell from its predicted class, its actual class and Python's count.
     """
-    number = styles.COUNT.but(size=13, bold=True, align="center", shrink=True)
-    margin = styles.COUNT.but(align="center", colour=styles.GREY, shrink=True)
+    number = look.but(size=13, bold=True, align="center", shrink=True)
+    margin = look.but(align="center", colour=styles.GREY, shrink=True)
     cells = {}
     for name, (predicted, actual) in zip(COUNTS, _CELLS, strict=True):
         style = number.but(fill=styles.PALE_BLUE if predicted == actual else styles.PALE_ORANGE)

@@ -1,11 +1,13 @@
 """The sheet Performance: how well the probabilities rank the cases, and whether they are honest."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from xl_logit.explain.figures import UNDEFINED
+from xl_logit.explain.quality import explain_calibration
 from xl_logit.explain.statistics import CALIBRATION, GAINS, labels_of
 from xl_logit.stats.calibration import brier_score, hosmer_lemeshow
 from xl_logit.stats.gains import gains, ks_statistic
@@ -13,8 +15,17 @@ from xl_logit.stats.roc import auc_interval
 from xl_logit.workbooks.evaluation import advice, bands, curve_charts
 from xl_logit.workbooks.evaluation.curves import GROUPS, STEPS, Curves
 from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
-from xl_logit.workbooks.kit import ArrayFormula, Book, Chart, Formula, Page, Style, sentence, styles
-from xl_logit.workbooks.kit.table import SheetColumn
+from xl_logit.workbooks.kit import (
+    ArrayFormula,
+    Book,
+    Chart,
+    Formula,
+    Page,
+    SheetColumn,
+    Style,
+    sentence,
+    styles,
+)
 from xl_logit.workbooks.sentences import plain_text
 
 CHART_ROWS = 14
@@ -26,7 +37,8 @@ def write_performance(
 ) -> None:
     page = book.page("Performance", [64, 3, *[10.5] * 6], landscape=False)
     page.fit_one_page()
-    page.title("How good is the model?", rows.scope)
+    unseen = " Gains and calibration are cross-validated." * bool(rows.cross_validated)
+    page.title("How good is the model?", rows.scope + unseen)
     rows.write_notice(page)
 
     page.heading("Ranking: do events get the higher probabilities?")
@@ -34,11 +46,14 @@ def write_performance(
     figures = _beside(page, curve_charts.roc(curves))
     _write_figures(figures, rows, curves, auc, confidence)
 
-    page.heading("Gains: what does working down the list achieve?")
-    page.text(rows.remark(advice.on_gains(rows.ranking)), styles.CALLOUT)
+    source = ", cross-validated" * bool(rows.cross_validated)
+    page.heading(f"Gains{source}: what does working down the list achieve?")
+    page.text(rows.remark(advice.on_gains((rows.fixed or rows).ranking)), styles.CALLOUT)
     _write_gains(_beside(page, curve_charts.gains(curves)), rows, curves)
 
-    page.heading("Calibration: does a probability of 30% come true 30% of the time?")
+    page.heading(f"Calibration{source}: does a probability of 30% come true 30% of the time?")
+    if rows.fixed:
+        page.text(explain_calibration(rows.fixed), styles.CALLOUT.as_fixed())
     _write_calibration(_beside(page, curve_charts.calibration(curves, rows)), rows, curves)
 
 
@@ -55,7 +70,10 @@ def _write_figures(
     page: Page, rows: JudgedRows, curves: Curves, auc: Formula, confidence: Formula
 ) -> None:
     ranking = rows.ranking
-    interval = auc_interval(ranking, confidence.value)
+    if rows.sampled:
+        interval = replace(rows.sampled, confidence=confidence.value).auc_interval
+    else:
+        interval = auc_interval(ranking, confidence.value)
     level = sentence(plain_text(f"100*{confidence.text}", 100 * confidence.value), "%")
     margin = f"NORMSINV(0.5+{confidence.text}/2)*auc_std_error"
     rate = ranking.total_events / ranking.total
@@ -66,18 +84,27 @@ def _write_figures(
         page.field(label, formula, ruled, name=name, label_style=lettering, label_span=5)
 
     def spread(text: str, value: float) -> Formula:
-        return rows.figure(f'IF(MIN(total_events,total_non_events)<2,"{UNDEFINED}",{text})', value)
+        few = (
+            "NOT(ISNUMBER(auc_std_error))"
+            if rows.sampled
+            else "MIN(total_events,total_non_events)<2"
+        )
+        return rows.figure(f'IF({few},"{UNDEFINED}",{text})', value)
 
     area = rows.figure(bands.area_formula(rows), interval.auc)
     show("Area under the ROC curve (AUC)", auc.text, area, styles.DECIMAL_3.but(bold=True, size=13))
     low, high = f"MAX(0,{auc.text}-{margin})", f"MIN(1,{auc.text}+{margin})"
     show(sentence("Lower ", level, " limit (DeLong)"), "auc_low", spread(low, interval.low))
     show(sentence("Upper ", level, " limit (DeLong)"), "auc_high", spread(high, interval.high))
-    error = spread(f"SQRT({bands.variance_formula(rows)})", interval.std_error)
-    show("Standard error", "auc_std_error", error, styles.DECIMAL_4)
-    if rows.cross_validated_auc is not None:
+    if rows.sampled:
+        label = "Standard error, for the way of sampling"
+        show(label, "auc_std_error", _defined(interval.std_error), styles.DECIMAL_4.as_fixed())
+    else:
+        error = spread(f"SQRT({bands.variance_formula(rows)})", interval.std_error)
+        show("Standard error", "auc_std_error", error, styles.DECIMAL_4)
+    if rows.cross_validated:
         label, fixed = "AUC cross-validated (fixed, from Python)", styles.DECIMAL_3.as_fixed()
-        show(label, "auc_cross_validated", rows.cross_validated_auc, fixed)
+        show(label, "auc_cross_validated", rows.cross_validated.auc, fixed)
     widest = rows.figure(bands.KS, ks_statistic(ranking), ArrayFormula)
     show("Widest gap between the curve and guessing (KS)", "ks_statistic", widest)
     squares = rows.total(_squared("actual-probability"))
@@ -87,8 +114,13 @@ def _write_figures(
     show(
         "Brier score of giving every case the event rate", "brier_baseline", flat, styles.DECIMAL_4
     )
-    p_value = _test(rows, curves)
-    show("Calibration test (Hosmer-Lemeshow), p-value", "calibration_p", p_value, styles.P_VALUE)
+    which = ", cross-validated" if rows.cross_validated else " (Hosmer-Lemeshow)"
+    label = f"Calibration test{which}, p-value"
+    if rows.fixed:
+        p_value = _defined(rows.fixed.hosmer_lemeshow.p_value)
+        show(label, "calibration_p", p_value, styles.P_VALUE.as_fixed())
+    else:
+        show(label, "calibration_p", _test(rows, curves), styles.P_VALUE)
     page.gap()
     page.block(
         "Each point of the curve is one threshold. The nearer it runs to the top left corner, the "
@@ -96,6 +128,10 @@ def _write_figures(
         "that the probabilities are off, but with many rows even a harmless gap gives one.",
         styles.NOTE,
     )
+
+
+def _defined(figure: float) -> float | str:
+    return figure if math.isfinite(figure) else UNDEFINED
 
 
 def _test(rows: JudgedRows, curves: Curves) -> Formula:
@@ -110,7 +146,7 @@ def _test(rows: JudgedRows, curves: Curves) -> Formula:
 
 
 def _write_gains(page: Page, rows: JudgedRows, curves: Curves) -> None:
-    table, caught = gains(rows.ranking, GROUPS), curves.by_share["caught"]
+    table, caught = gains((rows.fixed or rows).ranking, GROUPS), curves.gains
 
     def caught_by(decile: str) -> str:
         return f"INDEX({caught},1+{STEPS // GROUPS}*{decile})"
@@ -126,9 +162,8 @@ def _write_gains(page: Page, rows: JudgedRows, curves: Curves) -> None:
     columns = [SheetColumn("Tenth", np.arange(1, GROUPS + 1), _GROUP, key="decile")]
     for key, header in labels_of(GAINS, "sheet").items():
         text, style, name = formulas[key]
-        columns.append(
-            SheetColumn(header, rows.figure(text, getattr(table, key)), style, key, name)
-        )
+        look = style.as_fixed() if rows.fixed else style
+        columns.append(SheetColumn(header, rows.figure(text, getattr(table, key)), look, key, name))
     page.table(columns)
     page.block(
         "Tenth 1 has the highest probabilities. Lift is the event rate over the overall rate. "
@@ -138,25 +173,35 @@ def _write_gains(page: Page, rows: JudgedRows, curves: Curves) -> None:
 
 
 def _write_calibration(page: Page, rows: JudgedRows, curves: Curves) -> None:
-    used = np.arange(GROUPS) < len(curves.calibration.cases)
-    number = f"Curves!{curves.groups['group'][0].local}"
+    table = curves.calibration
     looks = {
         "group": _GROUP,
         "cases": styles.COUNT,
         "expected": styles.DECIMAL_1,
-        "observed": styles.COUNT,
+        "observed": styles.DECIMAL_1 if (table.observed % 1).any() else styles.COUNT,
     }
     columns = []
     for key, header in {"group": "Group", **labels_of(CALIBRATION, "sheet")}.items():
-        source, style = curves.groups[key], looks.get(key, styles.PERCENT).but(shrink=True)
-        text = f'IF({number}>rank_groups,"",Curves!{source[0].local})'
-        cells = Formula(text, np.where(used, source.values, math.nan), "")
-        columns.append(SheetColumn(header, cells, style, name=f"calibration_{key}"))
+        style = looks.get(key, styles.PERCENT).but(shrink=True)
+        if rows.fixed:
+            cells = np.arange(len(table.cases)) + 1 if key == "group" else getattr(table, key)
+            columns.append(SheetColumn(header, cells, style.as_fixed(), name=f"calibration_{key}"))
+        else:
+            columns.append(
+                SheetColumn(header, _in_use(curves, key), style, name=f"calibration_{key}")
+            )
     page.table(columns)
     page.block(
         "Cases with the same probability stay together, so there may be fewer than ten groups.",
         styles.NOTE,
     )
+
+
+def _in_use(curves: Curves, key: str) -> Formula:
+    """A column of the calibration groups, blank past the last."""
+    used, source = np.arange(GROUPS) < len(curves.calibration.cases), curves.groups[key]
+    text = f'IF(Curves!{curves.groups["group"][0].local}>rank_groups,"",Curves!{source[0].local})'
+    return Formula(text, np.where(used, source.values, math.nan), "")
 
 
 def _squared(expression: str) -> str:

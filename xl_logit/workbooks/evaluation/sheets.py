@@ -1,11 +1,14 @@
 """Adds the sheets that judge a set of probabilities: Threshold, Performance and their workings."""
 
-from xl_logit.workbooks.evaluation.advice import EvaluationCells, evaluation_cells
+from dataclasses import replace
+
+from xl_logit.workbooks.evaluation.advice import EvaluationCells, evaluation_cells, unseen_cells
 from xl_logit.workbooks.evaluation.bands import write_totals
 from xl_logit.workbooks.evaluation.curves import write_curves
 from xl_logit.workbooks.evaluation.judged_rows import Decision, JudgedRows
 from xl_logit.workbooks.evaluation.performance import write_performance
 from xl_logit.workbooks.evaluation.threshold import write_threshold
+from xl_logit.workbooks.evaluation.unseen import write_unseen
 from xl_logit.workbooks.kit import Book, Formula, Page
 
 
@@ -13,6 +16,9 @@ def write_evaluation(
     book: Book, rows: JudgedRows, decision: Decision, confidence: Formula
 ) -> EvaluationCells:
     cells = evaluation_cells(rows.ranking, decision)
+    if rows.unseen is not None:
+        write_unseen(book, rows.unseen)
+        cells = replace(cells, unseen=unseen_cells(cells, rows.unseen, decision))
     workings = Page(book.sheet("Ranking", hidden=True), columns=3)
     write_totals(workings, rows)
     rows.write_bands(workings.sheet, cells.threshold)

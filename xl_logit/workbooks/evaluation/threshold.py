@@ -1,11 +1,13 @@
 """The sheet Threshold: what flagging at a threshold does, and what it costs."""
 
 import math
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from xl_logit.explain.figures import UNDEFINED
 from xl_logit.stats.confusion import Confusion, confusion_at
+from xl_logit.stats.ranking import Ranking
 from xl_logit.stats.thresholds import recommended_threshold
 from xl_logit.workbooks.evaluation import advice, curve_charts
 from xl_logit.workbooks.evaluation.advice import EvaluationCells
@@ -19,8 +21,17 @@ from xl_logit.workbooks.evaluation.matrix import (
     metrics,
     write_matrix,
 )
-from xl_logit.workbooks.kit import Between, Book, Formula, Page, sentence, styles
-from xl_logit.workbooks.kit.table import SheetColumn, Styled
+from xl_logit.workbooks.evaluation.unseen import counts_at
+from xl_logit.workbooks.kit import (
+    Between,
+    Book,
+    Formula,
+    Page,
+    SheetColumn,
+    Styled,
+    sentence,
+    styles,
+)
 from xl_logit.workbooks.labels import short, short_text
 from xl_logit.workbooks.sentences import NOTHING
 
@@ -32,6 +43,8 @@ _COUNT_LABELS = (
     "Events missed (false negatives)",
     "Rightly left alone (true negatives)",
 )
+_COST = Styled("Total cost of mistakes", styles.STRONG)
+_UNSEEN_METRICS = ("accuracy", "sensitivity", "precision")
 
 
 @dataclass(frozen=True)
@@ -45,6 +58,51 @@ class _Option:
     """NaN when there is no such threshold yet."""
     name: str | None = None
     needs_costs: bool = False
+
+    @property
+    def current(self) -> bool:
+        return self.key == "current"
+
+
+@dataclass(frozen=True)
+class _Outcomes:
+    """The cells under one option. `threshold` and `counts` are their addresses."""
+
+    option: _Option
+    rows: JudgedRows
+    matrix: Confusion
+    threshold: str
+    counts: list[str]
+
+    def cell(self, content: Any, style: styles.Style, name: str | None = None) -> Styled:
+        fill = styles.PALE_BLUE if self.option.current else None
+        return Styled(content, style.but(shrink=True, fill=fill), name)
+
+    def count_cells(self, texts: Sequence[str], prefix: str = "") -> Iterator[Styled]:
+        if self.option.key == "none":
+            texts = ["0", "0", "total_events", "total_non_events"]
+        for key, text in zip(COUNTS, texts, strict=True):
+            kind = self.rows.summing if "SUM" in text else Formula
+            name = prefix + key if prefix and self.option.current else None
+            count = self._result(text, getattr(self.matrix, key), kind)
+            yield self.cell(count, self.rows.count_style, name)
+
+    def metric_cells(self, keys: Collection[str], prefix: str) -> Iterator[Styled]:
+        for key, text, style in metrics(self.counts):
+            if key in keys:
+                name = f"{prefix}_{key}" if self.option.current else None
+                yield self.cell(self._result(text, getattr(self.matrix, key)), style, name)
+
+    def cost_cell(self, decision: Decision, prefix: str) -> Styled:
+        text = guarded("cost_given", f"cost_fp*{self.counts[1]}+cost_fn*{self.counts[2]}")
+        cost = self._result(text, self.matrix.cost(*decision.costs) if decision.costs else NOTHING)
+        return self.cell(cost, _TOTAL_COST, f"{prefix}_{self.option.key}")
+
+    def _result(self, text: str, value: float | str, kind: type[Formula] = Formula) -> Formula:
+        uncertain = self.option.needs_costs or self.rows.ready
+        condition = f'{self.threshold}<>"{NOTHING}"' if uncertain else None
+        shown = NOTHING if math.isnan(self.option.value) else value
+        return kind(guarded(condition, text), shown, UNDEFINED)
 
 
 def write_threshold(
@@ -71,17 +129,23 @@ def write_threshold(
     result = sentence(cells.at_threshold(), " ", advice.on_accuracy(cells.accuracy, cells.baseline))
     page.text(rows.remark(result), styles.CALLOUT, lines=2)
     invitation = "Type both costs to see the threshold that they recommend."
-    costs = cells.if_costed(cells.cost_advice, invitation)
-    page.text(rows.remark(costs), styles.CALLOUT, lines=3)
-    page.heading("Thresholds side by side")
-    _write_comparison(page, rows, decision, _options(workings, rows, decision))
+    costs = cells.if_costed(cells.expected.cost_advice, invitation)
+    page.text(rows.remark(costs), styles.CALLOUT, lines=2 if cells.unseen else 3)
+    page.heading("Thresholds side by side" + ", on the rows fitted" * bool(cells.unseen))
+    options = _options(workings, rows, decision)
+    thresholds = _write_comparison(page, rows, decision, options)
     page.note(
         "Recommended is the cost of a false alarm divided by the sum of both costs, which is best "
         "when the probabilities are well calibrated. Cheapest here is searched for in these "
         "rows, so it follows their luck. Best balance has the largest sensitivity plus "
         "specificity (Youden)."
     )
-    page.heading("Every threshold")
+    if rows.unseen is not None:
+        page.heading("What to expect of as many new cases, from cross-validation")
+        _write_unseen(
+            page, rows, rows.unseen, decision, dict(zip(thresholds, options, strict=True))
+        )
+    page.heading("Every threshold" + ", on the rows fitted" * bool(cells.unseen))
     left, right = page.split(3, 5)
     left.chart(curve_charts.cost(curves))
     right.chart(curve_charts.rates(curves))
@@ -112,6 +176,7 @@ def _write_matrix(page: Page, rows: JudgedRows, matrix: Confusion) -> None:
             Formula(short_text("event_label"), short(rows.event)),
         ),
         lambda predicted, actual, count: rows.figure(rows.count(predicted, actual), count),
+        look=rows.count_style,
     )
 
 
@@ -150,53 +215,43 @@ def _options(workings: Page, rows: JudgedRows, decision: Decision) -> list[_Opti
 
 def _write_comparison(
     page: Page, rows: JudgedRows, decision: Decision, options: list[_Option]
-) -> None:
-    labels = [
-        Styled("Threshold", styles.STRONG),
-        *_COUNT_LABELS,
-        *METRIC_LABELS,
-        Styled("Total cost of mistakes", styles.STRONG),
-    ]
-    columns = [SheetColumn("", labels, styles.TEXT)]
+) -> list[str]:
+    """Returns the cell of each option's threshold."""
+    labels = [Styled("Threshold", styles.STRONG), *_COUNT_LABELS, *METRIC_LABELS.values(), _COST]
+    columns, thresholds = [SheetColumn("", labels, styles.TEXT)], []
     for place, option in enumerate(options, start=1):
-        cells = page.sheet.area(page.row + 1, page.left + place, 1 + len(COUNTS))
-        threshold, *counts = (cells[row].local for row in range(len(cells)))
-        columns.append(
-            SheetColumn(option.header, _cells(option, rows, decision, threshold, counts))
+        area = page.sheet.area(page.row + 1, page.left + place, 1 + len(COUNTS))
+        threshold, *counts = (area[row].local for row in range(len(area)))
+        flagged = [rows.total(f"{c}*(probability>={threshold})") for c in ("actual", "(1-actual)")]
+        rest = [f"total_events-{counts[0]}", f"total_non_events-{counts[1]}"]
+        column = _Outcomes(
+            option, rows, confusion_at(rows.ranking, option.value), threshold, counts
         )
+        cells = [
+            column.cell(option.threshold, THRESHOLD.but(bold=True), option.name),
+            *column.count_cells(COUNTS if option.current else [*flagged, *rest]),
+            *column.metric_cells(METRIC_LABELS, "model"),
+            column.cost_cell(decision, "cost"),
+        ]
+        columns.append(SheetColumn(option.header, cells))
+        thresholds.append(threshold)
     page.table(columns)
+    return thresholds
 
 
-def _cells(
-    option: _Option, rows: JudgedRows, decision: Decision, threshold: str, counts: list[str]
-) -> list[Styled]:
-    known = not math.isnan(option.value)
-    matrix, current = confusion_at(rows.ranking, option.value), option.key == "current"
-    condition = f'{threshold}<>"{NOTHING}"' if option.needs_costs or rows.ready else None
-
-    def cell(content: Any, style: styles.Style, name: str | None = None) -> Styled:
-        return Styled(
-            content, style.but(shrink=True, fill=styles.PALE_BLUE if current else None), name
-        )
-
-    def result(text: str, value: float | str, kind: type[Formula] = Formula) -> Formula:
-        return kind(guarded(condition, text), value if known else NOTHING, UNDEFINED)
-
-    flagged = [
-        rows.total(f"{cases}*(probability>={threshold})") for cases in ("actual", "(1-actual)")
-    ]
-    if option.key == "none":
-        flagged = ["0", "0"]
-    texts = [*flagged, f"total_events-{counts[0]}", f"total_non_events-{counts[1]}"]
-    cells = [cell(option.threshold, THRESHOLD.but(bold=True), option.name)]
-    for name, text in zip(COUNTS, COUNTS if current else texts, strict=True):
-        kind = rows.summing if text in flagged else Formula
-        cells.append(cell(result(text, getattr(matrix, name), kind), styles.COUNT))
-    for key, text, style in metrics(counts):
-        figure = result(text, getattr(matrix, key))
-        cells.append(cell(figure, style, f"model_{key}" if current else None))
-    cost = result(
-        guarded("cost_given", f"cost_fp*{counts[1]}+cost_fn*{counts[2]}"),
-        matrix.cost(*decision.costs) if decision.costs else NOTHING,
-    )
-    return [*cells, cell(cost, _TOTAL_COST, f"cost_{option.key}")]
+def _write_unseen(
+    page: Page, rows: JudgedRows, ranking: Ranking, decision: Decision, options: dict[str, _Option]
+) -> None:
+    labels = [*_COUNT_LABELS, *(METRIC_LABELS[key] for key in _UNSEEN_METRICS), _COST]
+    columns = [SheetColumn("", labels, styles.TEXT)]
+    for place, (threshold, option) in enumerate(options.items(), start=1):
+        area = page.sheet.area(page.row + 1, page.left + place, len(COUNTS))
+        counts = [area[row].local for row in range(len(area))]
+        column = _Outcomes(option, rows, confusion_at(ranking, option.value), threshold, counts)
+        cells = [
+            *column.count_cells(counts_at(threshold), prefix="unseen_"),
+            *column.metric_cells(_UNSEEN_METRICS, "unseen"),
+            column.cost_cell(decision, "unseen_cost"),
+        ]
+        columns.append(SheetColumn(option.header, cells))
+    page.table(columns)

@@ -98,10 +98,11 @@ def _judged(model: Findings, rows: ReportRows) -> ListedRows:
     outcome, rule, held = model.outcome, model.dataset.holdout, model.held_out
     which = f"the {counted(model.n, 'case')} that the model was fitted to"
     if rule and held:
-        which = (
-            f"only the {counted(held.total, 'held-out case')} ({quote(rule.description)}), which "
-            "the model was not fitted to"
-        )
+        size = counted(held.observed.total, "held-out case")
+        which = f"only the {size} ({quote(rule.description)}), which the model was not fitted to"
+    if model.population.sampling_weights is not None:
+        which += ", weighted to the population"
+    judged = model.holdout or model.in_sample
     event = "" if outcome.counted else f" An event is {quote(outcome.description)}."
     return ListedRows(
         rows.actual,
@@ -112,5 +113,6 @@ def _judged(model: Findings, rows: ReportRows) -> ListedRows:
         trimmed(outcome.non_event),
         f"These figures use {which}.{event}",
         NOTICE,
-        model.cross_validated.auc if model.cross_validated and not held else None,
+        None if held else model.cross_validated,
+        judged if judged.drawn else None,
     )

@@ -99,7 +99,8 @@ def _label_column(header: str, key: str, levels: Area, codes: Array) -> SheetCol
 def _counting_columns(rows: ReportRows) -> list[SheetColumn]:
     columns = []
     if rows.weights is not None:
-        columns.append(replace(number_column("Cases", rows.weights), name="weight"))
+        header = "Weight" if (rows.weights % 1).any() else "Cases"
+        columns.append(replace(number_column(header, rows.weights), name="weight"))
     if rows.held_out is not None:
         columns.append(replace(number_column("Held out", rows.held_out * 1), name="held_out"))
     return columns

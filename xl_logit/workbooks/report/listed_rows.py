@@ -6,15 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from xl_logit.arrays import Flags, Floats
-from xl_logit.stats.ranking import Ranking, rank
+from xl_logit.model.performance import Performance
+from xl_logit.stats.ranking import rank
 from xl_logit.stats.thresholds import cut_offs
 from xl_logit.workbooks.evaluation.bands import write_band_table, write_within_bands
 from xl_logit.workbooks.evaluation.judged_rows import LEFT_OUT, JudgedRows
 from xl_logit.workbooks.kit import Formula, Page, Sheet
 from xl_logit.workbooks.report.band_edges import band_ends
+from xl_logit.workbooks.report.weight_digits import WeightDigits
 
 _ENGINE_NOISE = 1e-11  # a spreadsheet cannot be trusted to order probabilities this close
-_SPARE_BITS = 2
 
 
 @dataclass
@@ -29,7 +30,8 @@ class ListedRows(JudgedRows):
     non_event: str
     scope: str
     notice: Formula
-    cross_validated_auc: float | None
+    cross_validated: Performance | None = None
+    sampled: Performance | None = None
 
     def __post_init__(self) -> None:
         self.fitted_here = self.held_out is None
@@ -37,24 +39,28 @@ class ListedRows(JudgedRows):
         weights = None if self.weights is None else self.weights[judged]
         exact = rank(self.actual[judged], self.probability[judged], weights)
         apart = -np.diff(exact.scores) > _ENGINE_NOISE * exact.scores[1:]
-        self.ranking = _merged(exact, apart)
+        self.ranking = exact.merged(apart)
         self._divides, self.coarse = band_ends(self.ranking, len(self.actual))
 
     def write_bands(self, sheet: Sheet, threshold: Formula) -> None:
-        bands = _merged(self.ranking, self._divides)
+        bands = self.ranking.merged(self._divides)
         edges = cut_offs(self.ranking)[np.concatenate(([True], self._divides, [True]))][::-1]
-        events = np.append([self.left_out(bands.total_events), 0], bands.events[::-1])
-        others = np.append([self.left_out(bands.total_non_events), 0], bands.non_events[::-1])
+        events = np.append([self.left_out(1, bands.total_events), 0], bands.events[::-1])
+        others = np.append([self.left_out(0, bands.total_non_events), 0], bands.non_events[::-1])
         if self.coarse:
             write_within_bands(Page(sheet, left=12), self.ranking, bands)
         write_band_table(Page(sheet, left=5), self, edges, (events, others))
 
     @cached_property
-    def _bits(self) -> int:
-        return 1 if self.weights is None else int(self.weights.max()).bit_length() + _SPARE_BITS
+    def _digits(self) -> list[WeightDigits]:
+        """For non-events, then events, of the rows judged. Empty without weights."""
+        if self.weights is None:
+            return []
+        judged = True if self.held_out is None else self.held_out
+        return [WeightDigits.of(self.weights[(self.actual == k) & judged]) for k in (0, 1)]
 
-    def left_out(self, counted: float) -> float:
-        return len(self.actual) * (2.0**self._bits - 1) - counted
+    def left_out(self, actual: int, counted: float) -> float:
+        return len(self.actual) * (self._digits[actual].largest if self._digits else 1) - counted
 
     def count(self, predicted: int, actual: int) -> str:
         criteria = f"predicted,{predicted},actual,{actual}"
@@ -71,12 +77,7 @@ class ListedRows(JudgedRows):
         wanted = f"(actual={actual})" if self.held_out is None else f"(actual={actual})*held_out"
         if self.weights is None:
             return f"FREQUENCY(IF({wanted},{values},{LEFT_OUT}),{edges})"
-        # FREQUENCY takes no weights, so count once for each binary digit of the weight.
-        return "+".join(
-            f"{digit}*FREQUENCY(IF({wanted}*(INT(weight/{digit})-2*INT(weight/{2 * digit})),"
-            f"{values},{LEFT_OUT}),{edges})"
-            for digit in (2**bit for bit in range(self._bits))
-        )
+        return self._digits[actual].frequency(wanted, f"{values},{LEFT_OUT}", edges)
 
     def cut_above(self, cases: str) -> str:
         return f"INDEX(rank_edges,MATCH({cases},rank_cases_to,1))"
@@ -86,9 +87,3 @@ class ListedRows(JudgedRows):
         band = f"MATCH({place}-0.5,rank_cases_to,1)+1"
         limit = cut_offs(self.ranking)[above] if above else 1
         return Formula(f"IF({band}=ROWS(rank_edges),1,INDEX(rank_edges,{band}))", limit)
-
-
-def _merged(ranking: Ranking, divides: Flags) -> Ranking:
-    starts = np.flatnonzero(np.append(True, divides))
-    events, others = (np.add.reduceat(v, starts) for v in (ranking.events, ranking.non_events))
-    return Ranking(ranking.scores[starts], events, others)

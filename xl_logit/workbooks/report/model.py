@@ -1,13 +1,14 @@
 """The sheet Model: the statistics of the fit, for the analyst who must defend it."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from xl_logit.explain.figures import UNDEFINED, confidence_text
 from xl_logit.explain.quality import explain_validation
+from xl_logit.explain.sampling import kind_of_test
 from xl_logit.explain.statistics import AUC, BRIER, FIT, JUDGED_ON, R_SQUARED, by_label
 from xl_logit.model.findings import Findings
 from xl_logit.model.importance import EffectTest
@@ -59,7 +60,8 @@ def _write_fit(page: Page, model: Findings) -> None:
     sizes: list[tuple[str, Any, Style]] = [
         ("Method", _METHODS[model.method], styles.NUMBER),
         ("Cases fitted", fit.cases, count),
-        ("Events", fit.events, count),
+        ("Events", model.events, count),
+        *_sampling(model),
         ("Rows dropped", model.rows_dropped, count),
         ("Terms estimated, with the intercept", fit.terms, count),
         ("Chi-square against no predictors", test.chi_square, size),
@@ -79,6 +81,16 @@ def _write_fit(page: Page, model: Findings) -> None:
         values = [Styled(_shown(value), _fixed(style)) for _, value, style in entries]
         band.table([labels, SheetColumn("", values)], header=False)
     page.resume(*bands)
+
+
+def _sampling(model: Findings) -> Iterator[tuple[str, Any, Style]]:
+    cases = model.dataset.cases
+    if cases.sampling_weights is not None:
+        yield "Effective cases, given the sampling weights", cases.effective.total, styles.COUNT
+    if cases.clusters is not None and cases.sampling:
+        yield "Clusters", cases.sampling.size, styles.COUNT
+    if (rate := model.options.population_rate) is not None:
+        yield "Event rate in the population", rate, styles.PERCENT.but(format="0.0##%")
 
 
 def _write_validation(page: Page, model: Findings) -> None:
@@ -119,7 +131,7 @@ def _write_tests(page: Page, model: Findings) -> None:
     ]
     page.table(columns)
     page.note(
-        "Each is a likelihood-ratio test against the model without that predictor. The variance "
+        f"{kind_of_test(model)} tests, each against the model without that predictor. The variance "
         "inflation factor (VIF, generalised for a category) grows as a predictor overlaps with "
         "others, which makes its own odds ratio unsteady. Powers and interactions always overlap."
     )

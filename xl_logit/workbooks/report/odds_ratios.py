@@ -2,6 +2,7 @@
 
 from xl_logit.explain.figures import confidence_text
 from xl_logit.explain.odds import explain_crossing
+from xl_logit.explain.sampling import kind_of_limits
 from xl_logit.model.findings import Findings
 from xl_logit.workbooks.kit import Area, Book, Page, styles
 from xl_logit.workbooks.odds_ratios import forest
@@ -54,7 +55,7 @@ def _explain_table(page: Page, findings: Findings) -> None:
     if "wald" in kinds:
         notes.append("Limits are Wald's.")
     if "robust" in kinds:
-        notes.append("Limits are Wald's, from robust (HC0) standard errors.")
+        notes.append(f"Limits are Wald's, from {kind_of_limits(findings)} standard errors.")
     if "profile" in kinds:
         level = confidence_text(findings.confidence)
         notes.append(f"Limits in italics are profile limits, fixed at {level}.")

@@ -50,15 +50,17 @@ class DataCells:
 
 
 def report_rows(model: Findings) -> ReportRows:
-    cases, held = model.dataset.cases, model.held_out
+    """Their weights are the population's, so that every count and cost on the sheets is too."""
+    cases, held = model.population, model.held_out
     if held is None:
         values, log_odds = model.design.values, model.log_odds
-        return ReportRows(cases.positions, cases.actual, cases.weights, None, values, log_odds)
+        return ReportRows(cases.positions, cases.actual, cases.full_weights, None, values, log_odds)
     positions = np.append(cases.positions, held.positions)
     order = np.argsort(positions, kind="stable")
     scores, weights = model.scores, None
-    if cases.weights is not None and held.weights is not None:
-        weights = np.append(cases.weights, held.weights)[order]
+    held_weights = held.at_rate(model.options.population_rate).full_weights
+    if cases.full_weights is not None and held_weights is not None:
+        weights = np.append(cases.full_weights, held_weights)[order]
     return ReportRows(
         positions[order],
         np.append(cases.actual, held.actual)[order],

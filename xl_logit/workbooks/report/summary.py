@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from xl_logit.explain.drivers import explain_driver, explain_no_driver, strongest_drivers
 from xl_logit.explain.notes import data_notes, overview
 from xl_logit.explain.overlap import overlap_notes
-from xl_logit.explain.quality import explain_validation
+from xl_logit.explain.quality import explain_validation, where_judged
+from xl_logit.explain.sampling import unseen_notes
 from xl_logit.model.drivers import Driver
 from xl_logit.model.findings import Findings
 from xl_logit.workbooks.evaluation.advice import EvaluationCells, threshold_text
@@ -49,7 +50,7 @@ def write_summary(book: Book, model: Findings, rows: JudgedRows, cells: Evaluati
     page.fit_one_page()
     page.title(f"Predicting {short(model.outcome.description)}", overview(model))
     rows.write_notice(page)
-    found = list(data_notes(model))
+    found = [*unseen_notes(model), *data_notes(model)]
     for warning in (note.text for note in found if note.warning):
         page.text(warning, styles.WARNING)
         page.gap(6)
@@ -58,7 +59,7 @@ def write_summary(book: Book, model: Findings, rows: JudgedRows, cells: Evaluati
     for band, tile in zip(bands, tiles, strict=True):
         _write_tile(band, tile)
     page.resume(*bands)
-    _write_decision(page, rows, cells)
+    _write_decision(page, model, cells)
     _write_drivers(page, model, strongest)
     page.heading("Worth knowing")
     _write_notes(page, "Read with care", [*_doubts(model), *overlap_notes(model)])
@@ -78,16 +79,14 @@ def _write_tile(page: Page, tile: _Tile) -> None:
 
 def _quality(model: Findings, cells: EvaluationCells) -> list[_Tile]:
     """On unseen rows where there are any: the holdout's, or else cross-validated."""
-    auc, threshold = cells.auc, cells.threshold.value
+    auc = cells.auc
     baseline = live("Always guessing the larger class gives {share:.1%}", share=cells.baseline)
     fitted = f"{model.auc:.3f}" if model.holdout else decimal_text(auc.text, auc.value, 3)
     beside = sentence(fitted, " on the rows fitted. Guessing gives 0.5")
     if not model.holdout and (crossed := model.cross_validated):
-        accuracy = crossed.confusion(threshold).accuracy
-        label = f"Accuracy at {threshold:.4g}, cross-validated"
         return [
             _Tile("How well it ranks: AUC, cross-validated", crossed.auc, styles.DECIMAL_3, beside),
-            _Tile(label, accuracy, styles.PERCENT, baseline),
+            _Tile("Accuracy, cross-validated", cells.expected.accuracy, styles.PERCENT, baseline),
         ]
     where = "held-out rows" if model.holdout else "the rows fitted"
     caption = beside if model.holdout else sentence("Guessing gives 0.5")
@@ -99,22 +98,23 @@ def _quality(model: Findings, cells: EvaluationCells) -> list[_Tile]:
 
 def _action(rows: JudgedRows, cells: EvaluationCells) -> list[_Tile]:
     which = "cases" if rows.fitted_here else "held-out cases"
-    effort = live("By flagging {flagged:.0f} of {cases:.0f} {which}", which=which, **vars(cells))
+    expected = cells.expected
+    caught = "Events caught, cross-validated" if cells.unseen else "Events caught at your threshold"
+    effort = live("By flagging {flagged:.0f} of {cases:.0f} {which}", which=which, **vars(expected))
     unpriced = cells.if_costed("", "No costs typed yet. ")
     current = sentence(unpriced, "Your threshold is ", threshold_text(cells.threshold))
     return [
-        _Tile("Events caught at your threshold", cells.sensitivity, styles.WHOLE_PERCENT, effort),
+        _Tile(caught, expected.sensitivity, styles.WHOLE_PERCENT, effort),
         _Tile("Threshold that your costs recommend", cells.recommended, THRESHOLD, current),
     ]
 
 
-def _write_decision(page: Page, rows: JudgedRows, cells: EvaluationCells) -> None:
+def _write_decision(page: Page, model: Findings, cells: EvaluationCells) -> None:
     page.heading("The decision")
     invitation = "For a recommended threshold, type what each mistake costs on the sheet Threshold."
-    page.text(cells.if_costed(cells.cost_advice, invitation), styles.CALLOUT, lines=2)
+    page.text(cells.if_costed(cells.expected.cost_advice, invitation), styles.CALLOUT, lines=2)
     page.sheet.make_room(page.row, 22)
-    where = "On the rows fitted, a" if rows.fitted_here else "On the held-out rows, a"
-    page.text(cells.at_threshold(where), styles.TEXT.but(indent=1))
+    page.text(cells.expected.at_threshold(f"{where_judged(model)}, a"), styles.TEXT.but(indent=1))
 
 
 def _write_drivers(page: Page, model: Findings, shown: list[Driver]) -> None:
@@ -150,5 +150,5 @@ def _write_notes(page: Page, topic: str, notes: Sequence[str]) -> None:
 
 
 def _doubts(model: Findings) -> list[str]:
-    tested = model.holdout or model.cross_validated
+    tested = model.unseen
     return [] if tested and tested.auc >= 0.5 else [explain_validation(model)]

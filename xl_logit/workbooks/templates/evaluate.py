@@ -129,5 +129,6 @@ def _write_counts(book: Book, counts: Confusion) -> None:
         for key, text, style in metrics(names)
     ]
     page.table(
-        [SheetColumn("", list(METRIC_LABELS), styles.TEXT), SheetColumn("", figures)], header=False
+        [SheetColumn("", [*METRIC_LABELS.values()], styles.TEXT), SheetColumn("", figures)],
+        header=False,
     )
