@@ -16,6 +16,7 @@ from xl_logit.errors import OptionError
 from xl_logit.wording import listing, quote
 
 DecimalMark = Literal[".", ","]
+ModelKind = Literal["plain", "auto"]
 Method = Literal["auto", "ml", "firth"]
 Intervals = Literal["wald", "profile", "robust"]
 WeightKind = Literal["counts", "sampling"]
@@ -77,6 +78,9 @@ class Options(Reading):
         Names | None, Option("Default: all but IDs, dates and free text.", "A,B")
     ] = None
     _: KW_ONLY
+    model: Annotated[
+        ModelKind, Option("Default: plain. auto finds curves, pooled levels and pairs.")
+    ] = "plain"
     exclude: Annotated[Names, Option("Columns to leave out.", "A,B")] = ()
     formula: Annotated[
         str | None, Option('The whole model, as in "Bad ~ Age * OtherCredit".', "TEXT", "terms")
@@ -131,10 +135,24 @@ class Options(Reading):
             raise OptionError(
                 remedy="Give the predictors {predictors} or a formula {formula}, not both."
             )
+        if self.pools and (self.method, self.intervals) != ("auto", "wald"):
+            raise OptionError(
+                f"The {self.model} model is fitted by shrinkage, and its limits are approximate.",
+                "Leave out the method {method} and the kind of limits {intervals}.",
+            )
         if self.trials and self.event is not None:
             raise OptionError(
                 "With trials, the outcome counts the events.", "Leave the event out {event}."
             )
+
+    @property
+    def pools(self) -> bool:
+        """Whether the model pools and shrinks, and so can take rare levels and blanks."""
+        return self.model == "auto"
+
+    @property
+    def keeps_blanks(self) -> bool:
+        return self.missing == "keep" or (self.missing == "auto" and self.pools)
 
     @property
     def names_predictors(self) -> bool:

@@ -36,7 +36,7 @@ def blanks_to_drop(
     blanks: Mapping[str, Flags], cases: Cases, options: Options
 ) -> Mapping[str, Flags]:
     """Of the predictors' blanks, those that cost their rows."""
-    if options.missing == "keep":
+    if options.keeps_blanks:
         return {}
     if options.missing == "drop" or options.names_predictors or _harmless(blanks, cases):
         return blanks

@@ -102,6 +102,16 @@ class Cases:
         units = self.positions if self.clusters is None else self.clusters
         return Sampling(self.counts, pd.factorize(units)[0])
 
+    @property
+    def worth(self) -> float:
+        """The independent cases that a weight of 1 is worth: 1 over the rate's design effect."""
+        if self.sampling is None:
+            return 1.0
+        variance = self.sampling.variance_of_total(self.actual - self.rate)
+        return (
+            min(self.total * self.rate * (1 - self.rate) / variance, 1.0) if variance > 0 else 1.0
+        )
+
     def of(self, table_values: Array) -> Array:
         """Each entry's value, from one value for each row of the table."""
         return table_values if self.selection is None else table_values[self.selection]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -13,8 +13,8 @@ from xl_logit.data.cases import Cases
 from xl_logit.data.level_order import natural_order
 from xl_logit.data.selection import Selection
 from xl_logit.errors import LimitError
-from xl_logit.limits import MAX_LEVELS, MAX_MODEL_CELLS, MAX_TERMS
-from xl_logit.reading.cells import BLANK_LEVEL, label_of
+from xl_logit.limits import MAX_LEVELS, MAX_MODEL_CELLS, MAX_POOLED_LEVELS, MAX_TERMS
+from xl_logit.reading.cells import BLANK_LEVEL, POOLED_LEVEL, label_of
 from xl_logit.reading.column import BLANK, Column, Labels
 from xl_logit.stats.describe import quantiles
 from xl_logit.terms.encoding import Encoding, Values
@@ -42,6 +42,12 @@ class Design:
         """The places of the terms to estimate: the intercept, and all but reference levels."""
         return [place for place in range(len(self.terms)) if place not in self.references]
 
+    def by_term(self, coefficients: Floats) -> Floats:
+        """Every term's coefficient, from those of the intercept and `columns`."""
+        spread = np.zeros(len(self.terms))
+        spread[self.candidates] = coefficients
+        return spread
+
     def columns(self) -> list[Array]:
         """The values of each candidate after the intercept."""
         return [
@@ -66,6 +72,13 @@ class Design:
 
 
 def design_for(selection: Selection, cases: Cases) -> Design:
+    return _spread(selection.effects, *read_columns(selection, cases))
+
+
+def read_columns(
+    selection: Selection, cases: Cases, *, pooling: bool = False
+) -> tuple[dict[str, Input], dict[str, Array]]:
+    """With `pooling`, a category may have many more levels, and ends in one for new labels."""
     inputs: dict[str, Input] = {}
     values: dict[str, Array] = {}
     for column in selection.columns:
@@ -74,10 +87,21 @@ def design_for(selection: Selection, cases: Cases) -> Design:
             inputs[name], values[name] = read_category(
                 column, cases, selection.references.get(name), as_seen=selection.levels_as_seen
             )
+            if pooling and POOLED_LEVEL not in (levels := inputs[name].levels):
+                inputs[name] = replace(inputs[name], levels=(*levels, POOLED_LEVEL))
+            _check_levels(inputs[name], MAX_POOLED_LEVELS + 1 if pooling else MAX_LEVELS)
         else:
             values[name] = cases.of(column.numbers())
             inputs[name] = _read_number(column, values[name], cases)
-    return _spread(selection.effects, inputs, values)
+    return inputs, values
+
+
+def _check_levels(read: Input, most: int) -> None:
+    if len(read.levels) > most:
+        raise LimitError(
+            f"Column {quote(read.name)} has {len(read.levels):,} levels, and the limit is "
+            f"{most}. Group its rarer values, or leave it out."
+        )
 
 
 def read_category(
@@ -96,11 +120,6 @@ def read_category(
         codes = np.where(codes == BLANK, levels.index(BLANK_LEVEL), codes)
     counts = np.bincount(codes, cases.weights, len(levels))
     present = np.flatnonzero(counts)
-    if len(present) > MAX_LEVELS:
-        raise LimitError(
-            f"Column {quote(column.name)} has {len(present):,} levels, and the limit is "
-            f"{MAX_LEVELS}. Group its rarer values, or leave it out."
-        )
     if cases.selection is not None or has_blanks:
         present = pd.unique(codes)
     first = int(np.argmax(counts[present]))
@@ -109,7 +128,7 @@ def read_category(
         first = first if (place := seen.place_of(label_of(reference))) == UNSEEN else place
     listed = present if as_seen else present[natural_order([levels[code] for code in present])]
     order = [present[first], *listed[listed != present[first]]]
-    places = np.zeros(len(levels), np.uint8)
+    places = np.zeros(len(levels), np.min_scalar_type(len(levels)))
     places[order] = range(len(order))
     return Input(column.name, tuple(levels[code] for code in order)), places.take(codes)
 

@@ -80,13 +80,17 @@ def _number_skill(column: Column, cases: Cases) -> float:
 
 
 def _level_skill(column: Column, cases: Cases) -> float:
-    """A level seen once would seem to predict perfectly, so it counts for nothing."""
+    """Each case is judged by the other cases of its level. Small levels would seem perfect."""
     labels = column.readable_labels
     totals, events = cases.tally(
         cases.of(labels.codes) - UNREADABLE, len(labels.levels) - UNREADABLE
     )
-    gaps = events / cases.events - (totals - events) / (cases.total - cases.events)
-    return _skill(float(np.abs(gaps[totals > 1]).sum() / 2), events, totals - events)
+    classes = events, totals - events
+    leads = (
+        own @ np.sign(np.maximum(own - 1, 0) / (own.sum() - 1) - other / other.sum()) / own.sum()
+        for own, other in (classes, classes[::-1])
+    )
+    return _skill(float(sum(leads)) / 2, *classes)
 
 
 def _skill(of_best_rule: float, events: Floats, non_events: Floats) -> float:

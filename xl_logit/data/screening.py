@@ -13,7 +13,7 @@ from xl_logit.data.leakage import check_leakage
 from xl_logit.data.lookalikes import MANY_IDS, are_dates, are_ids, named_id, named_like_an_id
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import LimitError
-from xl_logit.limits import MAX_LEVELS, MAX_TERMS
+from xl_logit.limits import MAX_LEVELS, MAX_POOLED_LEVELS, MAX_TERMS
 from xl_logit.options import Options
 from xl_logit.reading.cells import YES, key_of, label_of
 from xl_logit.reading.column import UNCALCULATED, UNREADABLE, Column, Kind
@@ -41,6 +41,7 @@ class Unusable(Enum):
     UNREADABLE = "has stray text or an error in row {}"
     RESTATEMENT = "restates the outcome"
     CONSTANT = "has only one value"
+    NO_HELP = "adds nothing to the others"
     MOSTLY_BLANK = "is blank in {}% of rows"
 
 
@@ -120,7 +121,8 @@ class Screen:
             return LeftOut(Unusable.FREE_TEXT, levels)
         if (varied and levels > 0.9 * filled) or (levels > MANY_IDS and named_id(column.name)):
             return LeftOut(Unusable.AN_ID, levels)
-        return LeftOut(Unusable.TOO_VARIED, levels) if varied or levels > MAX_LEVELS else None
+        most = MAX_POOLED_LEVELS if self.options.pools else MAX_LEVELS
+        return LeftOut(Unusable.TOO_VARIED, levels) if varied or levels > most else None
 
     def _wrong_numbers(self, column: Column) -> LeftOut | None:
         name, (numbers, stray) = column.name, column.readable_numbers
@@ -169,7 +171,7 @@ class Screen:
         if (
             column.name in self.categorical
             or is_ticks(column)
-            or (blank and self.options.missing == "keep")
+            or (blank and self.options.keeps_blanks)
         ):
             return None
         if _is_constant(column):

@@ -132,6 +132,11 @@ def select_predictors(
         names = others() if options.predictors is None else columns_in(options.predictors, table)
         formula = ModelFormula(tuple(Term((Plain(name),)) for name in names), frozenset())
     effects = [effect for effect in formula.effects if excluded.isdisjoint(effect.columns)]
+    if options.pools and (chosen := [e for e in effects if e != Term((Plain(e.columns[0]),))]):
+        raise OptionError(
+            f"The {options.model} model finds its own terms, so it cannot take {chosen[0].name}.",
+            "List just the columns {predictors}, or fit this formula as it is {model:plain}.",
+        )
     used = dict.fromkeys(name for effect in effects for name in effect.columns)
     if not effects and not options.formula:
         raise _no_predictors(left_out)

@@ -3,6 +3,7 @@
 from xl_logit.explain.bands import explain_rates
 from xl_logit.explain.figures import rounded
 from xl_logit.explain.odds import change_text, explain_crossing, explain_odds_ratio
+from xl_logit.explain.shapes import explain_shape
 from xl_logit.model.bands import Bands
 from xl_logit.model.drivers import Driver
 from xl_logit.model.findings import Findings
@@ -31,6 +32,8 @@ def explain_driver(findings: Findings, driver: Driver, name: str | None = None) 
         sentences.append("Given the other predictors, it does not stand out from chance.")
     elif driver.reversed:
         sentences.append("With the other predictors held fixed, its effect runs the other way.")
+    elif findings.shrunk:
+        sentences.append(explain_shape(findings, name, bands.direction if partners else 0))
     elif name not in findings.overlaps:
         sentences += _adjusted(findings, bands)
     return " ".join(filter(None, sentences))

@@ -22,6 +22,7 @@ _COUNTS = frozenset({"freq", "frequency", "count", "counts", "n", "cases"})
 SEPARATED = "Separation: profile limits and a penalised likelihood-ratio p-value"
 ROUGHLY_SEPARATED = "Separation: the limits and the p-value are rough"
 REFERENCE = "Reference level"
+POOLED = "No effect of its own was found"
 LEFT_OUT_AS_REDUNDANT = "Left out as redundant: {what}"
 DROPPED_DIFFER = " {lost:.0%} of {them} had {event}, against {used:.0%} of the rows used"
 SHORT_REPEATS = "Left out: it repeats {others}"
@@ -55,6 +56,8 @@ def data_notes(findings: Findings) -> Iterator[Note]:
     if dataset.left_out:
         reasons = listing((f"{name} {why.text}" for name, why in dataset.left_out.items()), most=50)
         yield Note(f"Left out: {reasons}.")
+    if spare := [name for name in findings.left_out if name not in dataset.left_out]:
+        yield Note(f"Left out, as adding nothing to the others: {listing(spare, most=20)}.")
     yield from _redundant(findings.estimates)
     yield from _columns(findings)
     yield from _holdout(findings)
@@ -75,8 +78,8 @@ def overview(findings: Findings) -> str:
 
 
 def term_note(row: TermEstimate) -> str:
-    if row.role is Role.REFERENCE:
-        return REFERENCE
+    if row.role in (Role.REFERENCE, Role.POOLED):
+        return REFERENCE if row.role is Role.REFERENCE else POOLED
     if row.role is Role.REDUNDANT:
         return fill(LEFT_OUT_AS_REDUNDANT, what=f"it {_repetition(row)}")
     if not row.estimate.separated:
@@ -117,7 +120,7 @@ def _dropped(dataset: Dataset) -> Note:
 def _too_few(findings: Findings) -> Iterator[Note]:
     goodness, cases = findings.goodness, findings.dataset.cases.observed
     rarer = min(cases.events, cases.total - cases.events)
-    if rarer < FEW_PER_TERM * (goodness.terms - 1):
+    if rarer < FEW_PER_TERM * (goodness.terms - 1) and not findings.shrunk:
         kind = "event" if rarer == cases.events else "non-event"
         yield Note(
             f"The data has only {counted(rarer, kind)} for {counted(goodness.terms - 1, 'term')}, "

@@ -8,7 +8,7 @@ from xl_logit.explain.slots import fill
 from xl_logit.model.findings import Findings
 from xl_logit.model.odds_ratios import Change, Crossing, OddsRatio
 from xl_logit.terms.encoding import Case, Encoding
-from xl_logit.terms.parts import Blank, Level, Quantity
+from xl_logit.terms.parts import Band, Blank, Level, Part, Quantity, Ramp
 from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import listing
 
@@ -62,6 +62,16 @@ def group_text(group: Case) -> str:
     return listing(f"{name} = {value_text(value)}" for name, value in group.items())
 
 
+def condition_text(part: Part) -> str:
+    """What a column's value is where this part is 1."""
+    if isinstance(part, Band):
+        low, high = value_text(part.low), value_text(part.high)
+        if part.low == -math.inf:
+            return f"under {high}"
+        return f"{low} or more" if part.high == math.inf else f"{low} to under {high}"
+    return part.level if isinstance(part, Level) else "blank"
+
+
 def subject_template(change: Change, *, grouped: bool) -> str:
     """The start of a sentence. For a step, the slot `end` is its size."""
     words = _CHANGES[change]
@@ -78,12 +88,17 @@ def change_text(name: str, change: Change, start: float | str, end: float | str)
     return fill(_CHANGES[change], name=name, start=value_text(start), end=value_text(end))
 
 
+def ends_of(ratio: OddsRatio) -> str:
+    """The value that is compared with the start, and any levels that were pooled with it."""
+    return listing(map(value_text, (ratio.end, *ratio.alike)), "or", most=2)
+
+
 def explain_odds_ratio(findings: Findings, ratio: OddsRatio) -> str:
     estimate, name = ratio.estimate, ratio.predictor.name
     if counts := one_sided_counts(findings, ratio):
         return counts
     return odds_ratio_sentence(
-        subject_of(name, ratio.change, ratio.start, ratio.end, ratio.group),
+        subject_of(name, ratio.change, ratio.start, ends_of(ratio), ratio.group),
         findings.outcome.description,
         estimate.odds_ratio,
         *((estimate.odds_ratio_low, estimate.odds_ratio_high) if estimate.clear else (1, 1)),
@@ -136,6 +151,13 @@ def explain_term(
             "category is at its reference level."
         )
     part = term.parts[0]
+    if Band in (kinds := set(map(type, term.parts))) and kinds <= {Band, Blank, Level}:
+        where = " and ".join(f"{each.column} is {condition_text(each)}" for each in term.parts)
+        return f"Where {where}, the odds of {event} are multiplied by {significant(ratio)}."
+    if isinstance(part, Ramp) and len(term.parts) == 1:
+        span = part.span.replace(" to ", " up to ")
+        subject = f"{subject_of(part.column, 'step', 0, step, {})} ({span})"
+        return odds_ratio_sentence(subject, event, ratio, low, high)
     if len(term.parts) > 1:
         others = ":".join(other.name for other in term.parts[1:])
         unclear = ", but its limits include 1" if low <= 1 <= high else ""

@@ -10,8 +10,9 @@ import numpy as np
 from xl_logit.explain.bands import band_records
 from xl_logit.explain.drivers import explain_driver, explain_marginal_effect
 from xl_logit.explain.notes import notes
-from xl_logit.explain.odds import explain_odds_ratio
+from xl_logit.explain.odds import condition_text, explain_odds_ratio
 from xl_logit.explain.sampling import kind_of_test
+from xl_logit.explain.shapes import explain_rule
 from xl_logit.explain.statistics import DECISIONS, FIT, R_SQUARED, Statistic
 from xl_logit.model.drivers import Driver
 from xl_logit.model.estimates import Estimate, Role
@@ -37,7 +38,9 @@ def record(findings: Findings, stakes: Stakes) -> Record:
         "cluster": None if dataset.cluster is None else dataset.cluster.name,
         "rows_dropped": findings.rows_dropped,
         "blanks": dict(dataset.dropped.by_column),
-        "left_out": {name: why.text for name, why in dataset.left_out.items()},
+        "left_out": {name: why.text for name, why in findings.left_out.items()},
+        "model": findings.options.model,
+        "free_terms": findings.goodness.terms,
         "method": findings.method,
         "confidence": findings.confidence,
         "notes": [note.text for note in notes(findings)],
@@ -45,7 +48,9 @@ def record(findings: Findings, stakes: Stakes) -> Record:
             {"term": row.term.name, **row.estimate.figures(), "intervals": row.estimate.intervals}
             for row in by_role[Role.ESTIMATED]
         ],
-        "reference_terms": [row.term.name for row in by_role[Role.REFERENCE]],
+        "reference_terms": [
+            row.term.name for row in by_role[Role.REFERENCE] + by_role[Role.POOLED]
+        ],
         "redundant_terms": [row.term.name for row in by_role[Role.REDUNDANT]],
         "recommended_threshold": stakes.costs and recommended_threshold(*stakes.costs),
         **_fit(findings),
@@ -83,11 +88,23 @@ def _effects(findings: Findings) -> Record:
                 "predictor": ratio.predictor.name,
                 "from": ratio.start,
                 "to": ratio.end,
+                "pooled_with": ratio.alike,
                 "where": dict(ratio.group),
                 **ratio.estimate.figures(),
                 "sentence": explain_odds_ratio(findings, ratio),
             }
             for ratio in findings.odds_ratios
+        ],
+        "pairs": [
+            {
+                "where": {
+                    name: list(map(condition_text, parts)) for name, parts in rule.parts.items()
+                },
+                "cases": rule.cases,
+                **rule.estimate.figures(),
+                "sentence": explain_rule(rule),
+            }
+            for rule in findings.pair_rules
         ],
         "crossings": [asdict(crossing) for crossing in findings.crossings],
         "marginal_effects": [

@@ -29,6 +29,8 @@ def kind_of_test(findings: Findings) -> str:
 
 
 def kind_of_limits(findings: Findings) -> str:
+    if findings.shrunk:
+        return "approximate"
     if findings.dataset.cluster is not None:
         return "clustered"
     if findings.inference.design_based:

@@ -1,5 +1,7 @@
 """The whole model as plain text, for a terminal or a notebook."""
 
+import math
+
 from xl_logit.data.outcome import Outcome
 from xl_logit.explain.drivers import explain_driver, explain_no_driver, strongest_drivers
 from xl_logit.explain.figures import (
@@ -22,6 +24,7 @@ from xl_logit.explain.quality import (
     where_judged,
 )
 from xl_logit.explain.sampling import kind_of_limits, kind_of_test
+from xl_logit.explain.shapes import change_label, explain_rule
 from xl_logit.explain.statistics import (
     DECISIONS,
     FIT,
@@ -36,7 +39,9 @@ from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
 from xl_logit.options import Stakes
 from xl_logit.stats.confusion import Confusion
-from xl_logit.wording import printable
+from xl_logit.wording import counted, printable
+
+_MOST_RULES = 8
 
 
 def summary(findings: Findings, stakes: Stakes, width: int) -> str:
@@ -47,15 +52,42 @@ def summary(findings: Findings, stakes: Stakes, width: int) -> str:
         "Read this first": bullets([note.text for note in found if note.warning], width),
         "Model": paragraph(overview(findings), width),
         "Strongest drivers": bullets(clear or [explain_no_driver(findings)], width),
-        "Terms": _terms(findings, width),
-        "Odds ratios within groups and along curves": bullets(_within_groups(findings), width),
-        "Tests of each predictor": _tests(findings, width),
-        "Average effects on probability": _marginal_effects(findings, width),
+        **(_shapes(findings, width) if findings.shrunk else _estimates(findings, width)),
         "How good it is": _quality(findings, stakes, width),
         "Fit": _fit(findings, width),
         "Notes": bullets([note.text for note in found if not note.warning], width),
     }
     return under_headings(sections)
+
+
+def _estimates(findings: Findings, width: int) -> dict[str, list[str]]:
+    return {
+        "Terms": _terms(findings, width),
+        "Odds ratios within groups and along curves": bullets(_within_groups(findings), width),
+        "Tests of each predictor": _tests(findings, width),
+        "Average effects on probability": _marginal_effects(findings, width),
+    }
+
+
+def _shapes(findings: Findings, width: int) -> dict[str, list[str]]:
+    order, rules = findings.strongest_first, findings.pair_rules
+    ratios = sorted(findings.odds_ratios, key=lambda ratio: order.index(ratio.predictor.name))
+    rows = [[f"{r.predictor.name}: {change_label(r)}", *_ratios(r.estimate)] for r in ratios]
+    legend = (
+        f"The model has {counted(findings.goodness.terms, 'free term')}, chosen and shrunk to "
+        f"predict well, so these {confidence_text(findings.confidence)} limits are approximate. "
+        "A curve is flat beyond its ends."
+        + " Each odds ratio includes the average effect of the pairs below."
+        * bool(rules)
+    )
+    table = text_table([["", "Odds ratio", "Lower", "Upper"], *rows], width)
+    pairs = [explain_rule(rule) for rule in rules[:_MOST_RULES]]
+    if more := len(rules) - len(pairs):
+        pairs.append(f"The JSON and the report list {more:,} more.")
+    return {
+        "Odds ratios": [*table, *paragraph(legend, width)] if rows else [],
+        "Pairs that matter": bullets(pairs, width),
+    }
 
 
 def _ratios(estimate: Estimate) -> list[str]:
@@ -149,4 +181,7 @@ def _matrix(counts: Confusion, outcome: Outcome, width: int) -> list[str]:
 
 def _fit(findings: Findings, width: int) -> list[str]:
     found = by_label((*FIT, *R_SQUARED), findings, "summary")
-    return text_table([[label, rounded(figure, 4)] for label, figure in found.items()], width)
+    return text_table(
+        [[label, rounded(figure, 4)] for label, figure in found.items() if not math.isnan(figure)],
+        width,
+    )

@@ -14,7 +14,11 @@ from xl_logit.model.estimates import Role
 from xl_logit.model.findings import Findings
 from xl_logit.options import DecimalMark
 
-_METHODS = {"ml": "maximum likelihood", "firth": "Firth's penalised likelihood"}
+_METHODS = {
+    "ml": "maximum likelihood",
+    "firth": "Firth's penalised likelihood",
+    "shrinkage": "shrinkage",
+}
 _EVENT = re.compile(r"Event: (.+)\. Rows used")
 _TERMS = re.compile(r"Terms listed: (\d+)\.")
 _DECIMALS: dict[DecimalMark, str] = {

@@ -4,15 +4,15 @@ import math
 from typing import Any
 
 from xl_logit.errors import DataError
-from xl_logit.explain.notes import REFERENCE
+from xl_logit.explain.notes import POOLED, REFERENCE
 from xl_logit.explain.odds import explain_term
 from xl_logit.functions.arguments import number_in, optional_number
 from xl_logit.functions.ranges import required
 from xl_logit.functions.returned import LONGEST_TEXT, Cell, Rows, cell, shortened, table
 from xl_logit.functions.typed_model import TypedModel, typed_model
 from xl_logit.model.estimates import exp
-from xl_logit.reading.cells import is_word, label_of
-from xl_logit.terms.parts import Level, Quantity
+from xl_logit.reading.cells import POOLED_LEVEL, is_word, label_of
+from xl_logit.terms.parts import Band, Level, Quantity
 from xl_logit.terms.term import Term
 from xl_logit.wording import quote
 
@@ -60,9 +60,9 @@ def _row(
     reference = references.get(level.column) if level else None
     if term.parts and not coefficient and math.isnan(limits[0]):
         is_reference = level is not None and reference == level.level
-        return [term.name, 1, "", "", 0, REFERENCE if is_reference else "Not estimated"]
+        return [term.name, 1, "", "", 0, REFERENCE if is_reference else _at_zero(model, level)]
     step = spoken = 1.0
-    if any(isinstance(part, Quantity) for part in term.parts):
+    if any(isinstance(part, Quantity) and not isinstance(part, Band) for part in term.parts):
         step = 1.0 if rise is None else rise
         spoken = _readable_step(coefficient) if rise is None and len(term.parts) == 1 else step
     ratio, *ends = _for_step(coefficient, limits, step)
@@ -80,6 +80,11 @@ def _row(
         meaning = f"{meaning} {overlap}" if fits else f"{overlap} {meaning}"
     shown = ["" if math.isnan(end) else end for end in ends]
     return [term.name, ratio, *shown, 100 * (ratio - 1) if term.parts else "", shortened(meaning)]
+
+
+def _at_zero(model: TypedModel, level: Level | None) -> str:
+    pools = level and POOLED_LEVEL in model.equation.inputs[level.column].levels
+    return POOLED if pools else "Not estimated"
 
 
 def _level(term: Term) -> Level | None:

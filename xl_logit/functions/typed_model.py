@@ -18,7 +18,7 @@ from xl_logit.functions.fit_notes import (
 )
 from xl_logit.functions.ranges import Block
 from xl_logit.functions.returned import NOT_AVAILABLE, limit_headers
-from xl_logit.limits import MAX_TERMS
+from xl_logit.limits import MAX_TERMS_LISTED
 from xl_logit.model.estimates import exp
 from xl_logit.options import DecimalMark
 from xl_logit.reading.cells import key_of, label_of
@@ -29,7 +29,7 @@ from xl_logit.wording import quote
 # Any other word there is a mistyped coefficient, or heads something else, such as odds ratios.
 _HEADER = re.compile(r"coef|estimate|beta|b$|β|value|log.?odds")
 _FIT_RATIO, _FIT_LIMITS = 5, (6, 7)
-_MOST_CELLS = 100 * MAX_TERMS
+_MOST_CELLS = 10 * MAX_TERMS_LISTED
 
 
 @dataclass(frozen=True)

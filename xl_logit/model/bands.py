@@ -157,13 +157,14 @@ def at_edges(name: str, numbers: Floats, cases: Cases, edges: Sequence[float]) -
 
 def _by_level(column: Input, places: Ints, cases: Cases) -> Bands:
     sizes = cases.tally(places, len(column.levels))[0]
-    order = natural_order(column.levels)
-    rare = [p for p in order if sizes[p] < _fewest(cases) and column.levels[p] != BLANK_LEVEL]
+    order = [place for place in natural_order(column.levels) if sizes[place]]
+    fewest = _fewest(cases)
+    rare = dict.fromkeys(p for p in order if sizes[p] < fewest and column.levels[p] != BLANK_LEVEL)
     members = [[place] for place in order]
     if 1 < len(rare) < len(order):
-        members = [*([place] for place in order if place not in rare), rare]
+        members = [*([place] for place in order if place not in rare), list(rare)]
     band_of = {place: band for band, group in enumerate(members) for place in group}
-    banding = Banding(of_level=tuple(band_of[place] for place in range(len(order))))
+    banding = Banding(of_level=tuple(band_of.get(place, 0) for place in range(len(sizes))))
     bands = tuple(Band(tuple(column.levels[place] for place in group)) for group in members)
     return Bands(column.name, banding, bands, *cases.tally(banding.places(places), len(bands)))
 

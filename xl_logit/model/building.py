@@ -10,6 +10,8 @@ from xl_logit.arrays import Floats
 from xl_logit.data.cases import Cases
 from xl_logit.data.design import Design, design_for
 from xl_logit.data.selection import Selection
+from xl_logit.model.auto.assembly import auto_model
+from xl_logit.options import ModelKind
 from xl_logit.stats.diagnostics import sampled_covariance
 from xl_logit.stats.fit import Fit
 from xl_logit.stats.intercept import prior_shift, refitted_shift
@@ -28,6 +30,7 @@ class Recipe:
     firth: bool
     population_rate: float | None = None
     separated: bool = False
+    kind: ModelKind = "plain"
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,7 @@ class Built:
 
     @cached_property
     def equation(self) -> Equation:
-        coefficients = np.zeros(len(self.design.terms))
-        coefficients[self.design.candidates] = self.fit.coefficients
+        coefficients = self.design.by_term(self.fit.coefficients)
         coefficients[0] += self.intercept_shift
         return Equation(self.design.encoding, coefficients)
 
@@ -83,6 +85,8 @@ class Built:
 
 
 def build_model(recipe: Recipe, cases: Cases) -> Built:
+    if recipe.kind == "auto":
+        return Built(recipe, cases, *auto_model(recipe.selection, cases))
     design = design_for(recipe.selection, cases)
     firth = recipe.firth or recipe.separated
     fit = fit_logistic(design.columns(), cases.actual, cases.weights, firth=firth)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from xl_logit.stats.diagnostics import robust_covariance
 from xl_logit.stats.distributions import critical_z, ratio, two_sided_p
 from xl_logit.stats.profile import contrast_test, profile_limits
 from xl_logit.terms.term import Term
+
+Limits = Intervals | Literal["approximate"]
 
 
 def exp(log_odds: float) -> float:
@@ -30,12 +33,12 @@ class Estimate:
     p_value: float = math.nan
     low: float = math.nan
     high: float = math.nan
-    intervals: Intervals = "wald"
+    intervals: Limits = "wald"
     separated: bool = False
 
     @property
     def z(self) -> float:
-        return ratio(self.value, self.std_error)
+        return math.nan if self.intervals == "approximate" else ratio(self.value, self.std_error)
 
     @property
     def odds_ratio(self) -> float:
@@ -73,6 +76,7 @@ class Role(Enum):
     ESTIMATED = "estimated"
     REFERENCE = "reference"
     REDUNDANT = "redundant"
+    POOLED = "pooled"
 
 
 @dataclass(frozen=True)
@@ -85,9 +89,7 @@ class TermEstimate:
     repeats: tuple[Term, ...] = ()
 
 
-def wald(
-    value: float, std_error: float, confidence: float, intervals: Intervals = "wald"
-) -> Estimate:
+def wald(value: float, std_error: float, confidence: float, intervals: Limits = "wald") -> Estimate:
     margin = critical_z(confidence) * std_error
     p_value = two_sided_p(ratio(value, std_error))
     return Estimate(value, std_error, p_value, value - margin, value + margin, intervals)
@@ -104,7 +106,7 @@ class Inference:
         self.design_based = (
             model.cases.sampling_weights is not None or model.cases.clusters is not None
         )
-        self.intervals: Intervals = "robust" if self.design_based else intervals
+        self.intervals: Limits = "robust" if self.design_based else intervals
         self.confidence = confidence
         self._candidates = np.array(self.design.candidates)
         self._profiles: dict[bytes, tuple[float, float, float]] = {}
@@ -152,7 +154,10 @@ class Inference:
         return np.allclose(own[concerned], implied, rtol=1e-6, atol=1e-9 * np.abs(own).max())
 
     def std_error(self, contrast: Floats) -> float:
-        return math.sqrt(max(float(contrast @ self.covariance @ contrast), 0))
+        used = np.flatnonzero(contrast)
+        return math.sqrt(
+            max(float(contrast[used] @ self.covariance[np.ix_(used, used)] @ contrast[used]), 0)
+        )
 
     def estimate(self, contrast: Floats) -> Estimate:
         value, std_error = float(contrast @ self.coefficients), self.std_error(contrast)
@@ -181,9 +186,12 @@ class Inference:
         marked[self._candidates[columns]] = True
         return marked
 
+    def _role_at_zero(self, term: Term) -> Role:
+        return Role.REFERENCE
+
     def _term(self, place: int, term: Term) -> TermEstimate:
         if place in self.design.references:
-            return TermEstimate(term, Role.REFERENCE, Estimate(0.0))
+            return TermEstimate(term, self._role_at_zero(term), Estimate(0.0))
         if self.redundant[place]:
             basis = self.fit.basis
             recipe = basis.recipes[1:, self._candidates.searchsorted(place)]

@@ -1,5 +1,6 @@
 """Everything that can be known of one fit. Each result is worked out when first asked for."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from xl_logit.arrays import Floats
 from xl_logit.data.cases import Cases
 from xl_logit.data.dataset import Dataset
 from xl_logit.data.outcome import Outcome
+from xl_logit.data.screening import LeftOut, Unusable
 from xl_logit.data.siblings import Siblings
 from xl_logit.errors import DataError
 from xl_logit.model.bands import Bands, bands_of
@@ -28,7 +30,10 @@ from xl_logit.model.odds_ratios import Crossing, OddsRatio, crossings, odds_rati
 from xl_logit.model.overlap import Overlap
 from xl_logit.model.performance import Performance, judge
 from xl_logit.model.predictors import Predictor, describe_predictor
+from xl_logit.model.pushes import Means, part_means
 from xl_logit.model.separation_causes import Cause, separation_causes
+from xl_logit.model.shapes import PairRule, average_odds_ratios, pair_rules
+from xl_logit.model.shrunk_inference import ShrunkInference
 from xl_logit.model.wild_values import Wild, wild_values
 from xl_logit.options import Options, WeightKind
 from xl_logit.reading.notation import Notation
@@ -41,6 +46,7 @@ from xl_logit.terms.encoding import Case
 from xl_logit.terms.equation import Equation, Predictions
 
 Found = TypeVar("Found")
+_NO_TEST = ChiSquareTest(math.nan, 0)
 
 
 def _result(compute: Callable[[Any], Found]) -> "cached_property[Found]":
@@ -50,11 +56,32 @@ def _result(compute: Callable[[Any], Found]) -> "cached_property[Found]":
 class Findings:
     def __init__(self, dataset: Dataset, options: Options) -> None:
         self.dataset, self.options = dataset, options
-        recipe = Recipe(dataset.selection, options.method == "firth", options.population_rate)
+        recipe = Recipe(
+            dataset.selection,
+            options.method == "firth",
+            options.population_rate,
+            kind=options.model,
+        )
         self.built, self.siblings = build_model(recipe, dataset.cases), Siblings(dataset, options)
         self.design, self.fit = self.built.design, self.built.fit
-        self.inference = Inference(self.built, options.intervals, options.confidence)
+        self.inference = (
+            ShrunkInference(self.built, options.confidence)
+            if self.shrunk
+            else Inference(self.built, options.intervals, options.confidence)
+        )
         self._bands: dict[str, Bands] = {}
+
+    @property
+    def shrunk(self) -> bool:
+        """Then tests, VIFs, AIC and BIC are not valid, and are left out."""
+        return self.fit.likelihood.ridge is not None
+
+    @property
+    def left_out(self) -> dict[str, LeftOut]:
+        """The columns that could not be used, and then those that were not chosen."""
+        offered = (column.name for column in self.dataset.selection.columns)
+        spare = (name for name in offered if name not in self.equation.inputs)
+        return {**self.dataset.left_out, **dict.fromkeys(spare, LeftOut(Unusable.NO_HELP))}
 
     @cached_property
     def equation(self) -> Equation:
@@ -81,8 +108,8 @@ class Findings:
         return self.outcome.event
 
     @property
-    def method(self) -> Literal["ml", "firth"]:
-        return "firth" if self.fit.firth else "ml"
+    def method(self) -> Literal["ml", "firth", "shrinkage"]:
+        return "shrinkage" if self.shrunk else "firth" if self.fit.firth else "ml"
 
     @property
     def confidence(self) -> float:
@@ -146,7 +173,10 @@ class Findings:
     @property
     def goodness(self) -> Goodness:
         cases = self.dataset.cases
-        terms, independent = len(self.fit.basis.kept), not self.inference.design_based
+        terms, independent = (
+            len(self.fit.basis.kept),
+            not (self.inference.design_based or self.shrunk),
+        )
         return Goodness(self.log_likelihood, self.n, cases.events, terms, independent)
 
     @property
@@ -165,36 +195,55 @@ class Findings:
 
     @_result
     def model_test(self) -> ChiSquareTest:
-        return self._importance.model_test()
+        return _NO_TEST if self.shrunk else self._importance.model_test()
 
     @_result
     def effect_tests(self) -> list[EffectTest]:
-        return self._importance.effect_tests()
+        return [] if self.shrunk else self._importance.effect_tests()
 
     @_result
     def odds_ratios(self) -> list[OddsRatio]:
+        if self.shrunk:
+            return average_odds_ratios(self.inference, self.predictors, self.means, self.population)
         return odds_ratios(self.inference, self.predictors)
 
     @_result
+    def pair_rules(self) -> list[PairRule]:
+        if not isinstance(self.inference, ShrunkInference):
+            return []
+        return pair_rules(self.inference, self.dataset.cases.observed)
+
+    @_result
+    def means(self) -> Means:
+        """The average case."""
+        return part_means(self.design.encoding, self.design.values, self.population.weights)
+
+    @_result
     def crossings(self) -> list[Crossing]:
-        return crossings(self.equation, self.predictors)
+        return [] if self.shrunk else crossings(self.equation, self.predictors)
 
     @_result
     def marginal_effects(self) -> list[MarginalEffect]:
+        if self.shrunk:
+            return []
         return marginal_effects(self.inference, self.predictors, self.population, self.log_odds)
 
     @_result
     def overlapping(self) -> dict[str, float]:
         """The predictors with a VIF per term above 10, worst first."""
-        return overlapping(self.design, self._importance.vifs)
+        return {} if self.shrunk else overlapping(self.design, self._importance.vifs)
 
     @_result
     def overlaps(self) -> dict[str, tuple[str, ...]]:
         """The predictors whose odds ratios cannot be read alone, with those that they overlap."""
+        if self.shrunk:
+            return {}
         return overlaps(self._overlap.members, self.equation, self.overlapping)
 
     @_result
     def evidence(self) -> Evidence:
+        if isinstance(self.inference, ShrunkInference):
+            return self._evidence_after_choosing(self.inference)
         tests = {
             group.names: self._importance.columns_test(
                 group.names, without=stand_ins(group.names, self.inference)
@@ -228,7 +277,8 @@ class Findings:
         return [
             ratio
             for ratio in self.odds_ratios
-            if (ratio.estimate.clear or ratio.predictor.name in self.overlaps)
+            if not self.shrunk
+            and (ratio.estimate.clear or ratio.predictor.name in self.overlaps)
             and reverses(ratio, self.design, dataset.cases, self.confidence)
         ]
 
@@ -306,6 +356,17 @@ class Findings:
             return None
         probability = cases.of(self.scores.probability)
         return judge(cases, probability, self.confidence, self.options.population_rate)
+
+    def _evidence_after_choosing(self, inference: ShrunkInference) -> Evidence:
+        """What was chosen looks good by chance too, so only unseen rows can vouch for the model."""
+        tests = {group.names: inference.rough_test(group.names) for group in self._overlap.groups}
+        if self.cross_validated is None:
+            return Evidence(inference.rough_test(self.equation.inputs), tests, self.confidence)
+        auc = self.cross_validated.auc_interval
+        lead = max(auc.auc - 0.5, 0) / max(auc.std_error, 1e-9)
+        if not auc.low > 0.5:
+            tests = {names: replace(test, chi_square=0) for names, test in tests.items()}
+        return Evidence(ChiSquareTest(lead**2, 1), tests, self.confidence)
 
     @_result
     def _overlap(self) -> Overlap:

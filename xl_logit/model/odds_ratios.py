@@ -25,6 +25,7 @@ class OddsRatio:
     change: "level" compares two levels, or the two values of an indicator; "step" and "doubling"
     hold from any start; "curve" holds from this start only; "blank" compares a blank with the
     value that fills it. `contrast` weighs the terms' coefficients to give the estimate.
+    Levels that are `alike` were pooled with `end`.
     """
 
     predictor: Predictor
@@ -34,6 +35,7 @@ class OddsRatio:
     group: Case
     contrast: Floats
     estimate: Estimate
+    alike: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError
 from xl_logit.model.findings import Findings
-from xl_logit.model.pushes import mean_of, part_means
+from xl_logit.model.pushes import mean_of
 from xl_logit.model.reason_groups import ReasonGroup, reason_groups
 from xl_logit.model.sample_plan import SamplePlan
 from xl_logit.reading.notation import Notation
@@ -46,8 +46,7 @@ class StoredModel:
     @classmethod
     def of(cls, findings: Findings) -> "StoredModel":
         dataset = findings.dataset
-        design, cases, table = findings.design, findings.population, dataset.table
-        means = part_means(design.encoding, design.values, cases.weights)
+        table, means = dataset.table, findings.means
         counts = findings.options.weights, findings.options.trials
         weights, trials = (table.column(name).name if name else None for name in counts)
         numbers = (p for p in findings.predictors.values() if not p.levels)

@@ -13,6 +13,8 @@ import pandas as pd
 from xl_logit.reading.numbers import parse_number
 
 BLANK_LEVEL = "(blank)"
+# Stands for every label that a model does not list.
+POOLED_LEVEL = "(all others)"
 NOT_AVAILABLE_KEY = "#n/a"
 # Among numbers these are missing values. Among labels, they can be levels.
 MISSING_WORDS = frozenset({NOT_AVAILABLE_KEY, "na", "n/a", "n.a.", "nan", "null", "<na>", "#nv"})

@@ -87,7 +87,10 @@ class Fit:
 
     @property
     def log_likelihood(self) -> float:
-        return float(self.unpenalised.value)
+        ridge, position = self.likelihood.ridge, self.summit.position
+        return float(
+            self.unpenalised.value + (0 if ridge is None else position @ ridge @ position / 2)
+        )
 
     @cached_property
     def position_covariance(self) -> Floats:

@@ -16,9 +16,12 @@ _WORST_MISS = 700
 
 @dataclass(frozen=True)
 class Likelihood:
+    """With a `ridge`, it loses half of position × ridge × position."""
+
     matrix: Matrix
     actual: Flags
     weights: Floats | None = None
+    ridge: Floats | None = None
 
     def at(self, position: Floats, stand_in: Floats | None = None) -> Point:
         """The value, gradient and Fisher information, in one sweep of the rows.
@@ -45,6 +48,13 @@ class Likelihood:
             return losses.sum(), slope, outer_sum(block, root_variance) if stand_in is None else 0
 
         loss, slope, information = _totals(self.matrix.each_block(of_block))
+        if self.ridge is not None:
+            pull = self.ridge @ position / 2
+            loss, slope, information = (
+                loss + pull @ position,
+                slope + pull,
+                information + self.ridge,
+            )
         curvature = information if stand_in is None else stand_in
         return Point(position, -float(loss), -2 * slope, curvature, exact=stand_in is None)
 

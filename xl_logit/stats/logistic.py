@@ -8,7 +8,9 @@ import numpy as np
 from xl_logit.arrays import Array, Flags, Floats
 from xl_logit.errors import NoConvergenceError
 from xl_logit.stats.fit import Fit, SeparationTest
+from xl_logit.stats.intercept import refitted_shift
 from xl_logit.stats.likelihood import Likelihood
+from xl_logit.stats.matrix import Matrix
 from xl_logit.stats.newton import Climb, maximise
 from xl_logit.stats.redundancy import Basis, find_basis
 from xl_logit.stats.separation import Separation, find_separation
@@ -18,6 +20,8 @@ from xl_logit.stats.threads import one_blas_thread
 # An ordinary fit ends within this many steps. One that does not gives cause to test it.
 _PATIENCE = 15
 _SUSPICIOUS_VARIANCE = 1e5
+# The last step is taken too, which leaves an error of about 1e-7.
+_SHRUNK_TOLERANCE = 3e-4
 
 
 @one_blas_thread()
@@ -41,6 +45,21 @@ def fit_logistic(
         # The information was taken one tiny step back, which would show in a p-value of 1e-100.
         summit = likelihood.at(summit.position)
     return Fit(basis, likelihood, summit, False, None)
+
+
+@one_blas_thread()
+def fit_shrunk(
+    columns: Sequence[Array], actual: Flags, weights: Floats | None, ridge: Floats, start: Floats
+) -> Fit:
+    """`ridge` and `start` are for the columns' coefficients. The ridge rules out separation."""
+    matrix, width = Matrix.of(columns, len(actual)), len(columns) + 1
+    to_slopes = matrix.to_coefficients[1:]
+    likelihood = Likelihood(matrix, actual, weights, to_slopes.T @ ridge @ to_slopes)
+    position = np.append(0, start * matrix.scales)
+    position[0] = refitted_shift(matrix.times(position), actual, weights)
+    climb = maximise(likelihood.at, position, tolerance=_SHRUNK_TOLERANCE)
+    basis = Basis(matrix, list(range(width)), np.eye(width))
+    return Fit(basis, likelihood, _trusted(climb).point, False, None)
 
 
 @one_blas_thread()

@@ -42,7 +42,7 @@ class Matrix:
         middle = len(picks) - 1 - np.count_nonzero(distances, axis=1) // 2
         scales = distances[np.arange(len(columns)), middle]
         for index in np.flatnonzero(scales == 0).tolist():
-            column, centre = columns[index], centres[index]
+            column, centre = columns[index][:], centres[index]
             scales[index] = max(column.max() - centre, centre - column.min()) or 1
         # A column that is well placed already is left as it is, which spares work in each sweep.
         centres[np.abs(centres) < scales] = 0

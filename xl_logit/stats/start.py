@@ -8,7 +8,7 @@ import numpy as np
 
 from xl_logit.arrays import Floats
 from xl_logit.stats.likelihood import Likelihood
-from xl_logit.stats.newton import Point, maximise
+from xl_logit.stats.newton import maximise
 
 ROWS_WORTH_SAMPLING = 20_000
 _SAMPLE_SHARE = 16
@@ -26,16 +26,9 @@ def starting_position(likelihood: Likelihood) -> Floats:
     # A light pull towards no effect keeps a level that is rare in the sample from running away.
     pull = np.append(0, np.full(matrix.width - 1, _SAMPLE_SHARE / 4))
 
-    def objective(position: Floats) -> Point:
-        point = sample.at(position)
-        return Point(
-            position,
-            point.value - pull @ position**2 / 2,
-            point.gradient - pull * position,
-            point.curvature + np.diag(pull),
-        )
-
-    rough = maximise(objective, start, tolerance=0.02, most_steps=15).point
+    rough = maximise(
+        replace(sample, ridge=np.diag(pull)).at, start, tolerance=0.02, most_steps=15
+    ).point
     quickly = partial(likelihood.at, stand_in=rough.curvature)
     return maximise(quickly, rough.position, tolerance=5e-4, most_steps=6).point.position
 

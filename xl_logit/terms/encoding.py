@@ -8,8 +8,8 @@ import numpy as np
 
 from xl_logit.arrays import Array, Floats
 from xl_logit.reading.notation import Notation
-from xl_logit.terms.inputs import Input
-from xl_logit.terms.parts import Part, Plain, Quantity
+from xl_logit.terms.inputs import UNSEEN, Input
+from xl_logit.terms.parts import Level, Part, Plain, Quantity
 from xl_logit.terms.term import Term
 
 # For each column: its numbers (NaN where blank), or each row's place among its levels.
@@ -73,6 +73,31 @@ class Encoding:
             return np.ones(1)
         with np.errstate(all="ignore"):
             return reduce(np.multiply, (self.part_values(part, values) for part in parts))
+
+    def weighted_sum(self, weights: Mapping[int, float], values: Values) -> Floats:
+        """Of the terms at these places, in their order, so that equal rows tie as in a worksheet.
+
+        A category's levels are looked up in one step, as it may have thousands.
+        """
+        lookups: dict[str, Floats] = {}
+        steps: list[tuple[str | Term, float]] = []
+        for place, weight in weights.items():
+            match self.terms[place].parts:
+                case (Level(name, level),):
+                    if name not in lookups:  # Codes under 0 find the zeros at the end.
+                        lookups[name] = np.zeros(len(self.inputs[name].levels) - UNSEEN)
+                        steps.append((name, 1))
+                    lookups[name][self.inputs[name].place_of(level)] = weight
+                case _ if weight:
+                    steps.append((self.terms[place], weight))
+        total = np.zeros(max(map(len, values.values()), default=1))
+        with np.errstate(invalid="ignore", over="ignore"):
+            for step, weight in steps:
+                if isinstance(step, str):
+                    total += lookups[step].take(values[step].astype(np.intp, copy=False))
+                else:
+                    total += weight * self.product(step.parts, values)
+        return total
 
     def values_of(self, case: Case) -> Values:
         """One case as one row. A column that is not given is 0, or the first of its levels."""

@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from xl_logit.arrays import Array, Flags, Floats
 from xl_logit.errors import DataError, LimitError, OptionError
-from xl_logit.limits import MAX_TERMS
-from xl_logit.reading.cells import key_of
+from xl_logit.limits import MAX_TERMS_LISTED
+from xl_logit.reading.cells import POOLED_LEVEL, key_of
 from xl_logit.reading.column import BLANK, Column
 from xl_logit.reading.table import Table
 from xl_logit.terms.encoding import Case, Encoding, Values
@@ -84,8 +84,8 @@ class Equation:
                 raise OptionError(f"The term {quote(name)} is listed twice. Keep one.")
             terms[_identity(term)] = term
             numbers.append(coefficient)
-            if len(terms) > 2 * MAX_TERMS:  # Reference levels have rows too.
-                raise LimitError(f"A model can have at most {MAX_TERMS} terms.")
+            if len(terms) > MAX_TERMS_LISTED:
+                raise LimitError(f"A model can list at most {MAX_TERMS_LISTED:,} terms.")
         return cls(Encoding(tuple(terms.values())), np.array(numbers, float))
 
     @property
@@ -97,13 +97,8 @@ class Equation:
         return self.encoding.inputs
 
     def log_odds(self, values: Values, rows: int) -> Floats:
-        """Summed term by term, so that equal rows tie exactly, as they do in a worksheet."""
-        total = np.zeros(rows)
-        with np.errstate(invalid="ignore", over="ignore"):
-            for term, coefficient in zip(self.terms, self.coefficients, strict=True):
-                if coefficient:
-                    total += coefficient * self.encoding.product(term.parts, values)
-        return total
+        total = self.encoding.weighted_sum(dict(enumerate(self.coefficients.tolist())), values)
+        return total if len(total) == rows else np.resize(total, rows)
 
     def log_odds_of(self, case: Case) -> float:
         return float(self.log_odds(self.encoding.values_of(case), 1)[0])
@@ -167,6 +162,10 @@ def _read(
         problems.setdefault(position, f"{cell(position)}, {fault}")
     blank = values == BLANK if wanted.levels else np.isnan(values) & (wanted.fill is None)
     _flag(problems, blank, f"{wanted.name} is missing")
+    if POOLED_LEVEL in wanted.levels:
+        pooled = np.flatnonzero(values == wanted.pooled_place).tolist()
+        remark = f"which the model does not list, so it is scored as {POOLED_LEVEL}"
+        _add(cautions, {at: f"{cell(at)}, {remark}" for at in pooled})
     if wanted.notation:
         doubts = wanted.notation.doubts(column, values)
         _add(cautions, {at: f"{cell(at)}, {doubt}" for at, doubt in doubts.items()})

@@ -10,6 +10,7 @@ from xl_logit.arrays import Array, Floats, Ints
 from xl_logit.errors import OptionError
 from xl_logit.reading.cells import (
     BLANK_LEVEL,
+    POOLED_LEVEL,
     answer_of,
     bare_key,
     is_error,
@@ -24,6 +25,7 @@ from xl_logit.reading.notation import NOT_A_NUMBER, Notation
 from xl_logit.wording import quote, suggestion
 
 UNSEEN = -3
+_OUR_LEVELS = (BLANK_LEVEL, POOLED_LEVEL)
 # From the strictest match to the loosest: 01 is also found by its value, and Yes as Y or TRUE.
 _MATCHES: tuple[Callable[[str], str], ...] = (spelling_of, key_of, value_key, bare_key)
 
@@ -58,7 +60,7 @@ class Input:
     @cached_property
     def _places(self) -> list[tuple[Callable[[str], str | None], dict[str | None, int]]]:
         """For each way of matching, the place of each key. A key of two levels finds neither."""
-        answers = all(answer_of(x) or is_missing(x) or x == BLANK_LEVEL for x in self.levels)
+        answers = all(answer_of(x) or is_missing(x) or x in _OUR_LEVELS for x in self.levels)
         lookups: list[tuple[Callable[[str], str | None], dict[str | None, int]]] = []
         for match in (*_MATCHES, answer_of) if answers else _MATCHES:
             places: dict[str | None, int] = {}
@@ -91,7 +93,7 @@ class Input:
         if self.levels:
             alike = len(set(map(value_key, self.levels))) < len(self.levels)
             codes, cells = (column.as_typed if alike else column.as_labels).distinct
-            places = np.array([*map(self.place_of_cell, cells), self._blank_place])[codes]
+            places = self._pooling([*map(self.place_of_cell, cells), self._blank_place])[codes]
             stray = np.flatnonzero(places < BLANK)
             return places, dict.fromkeys(stray.tolist(), "which the model has not seen")
         if self.notation:
@@ -102,6 +104,14 @@ class Input:
         if self.blank_codes:
             numbers = np.where(np.isin(numbers, self.blank_codes), np.nan, numbers)
         return numbers, faults
+
+    @property
+    def pooled_place(self) -> int:
+        """Where a label that is no level goes."""
+        return self.levels.index(POOLED_LEVEL) if POOLED_LEVEL in self.levels else UNSEEN
+
+    def _pooling(self, places: list[int]) -> Ints:
+        return np.where(np.equal(places, UNSEEN), self.pooled_place, places)
 
     @property
     def _blank_place(self) -> int:
@@ -118,7 +128,7 @@ class Input:
     def places(self, labels: Labels) -> Ints:
         """Each row's place among `levels`; else BLANK, UNREADABLE or UNSEEN."""
         blank = self._blank_place
-        return np.array([*map(self.place_of, labels.levels), UNREADABLE, blank])[labels.codes]
+        return self._pooling([*map(self.place_of, labels.levels), UNREADABLE, blank])[labels.codes]
 
     def encode(self, value: float | str) -> float:
         if self.levels:

@@ -3,6 +3,7 @@
 Each kind owns its name and how that is read back, its values, its slope and its cell formula.
 """
 
+import math
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -58,6 +59,11 @@ class Part(ABC):
     def reading(self) -> Input:
         """What this part shows of how the model reads its column."""
         return Input(self.column)
+
+    @property
+    def position(self) -> tuple[float, ...]:
+        """Where it is listed among its column's parts."""
+        return (math.inf,)
 
 
 @dataclass(frozen=True)
@@ -149,6 +155,10 @@ class Plain(Quantity):
     def always_defined(self) -> bool:
         return True
 
+    @property
+    def position(self) -> tuple[float, ...]:
+        return (0,)
+
     def of(self, numbers: Floats) -> Floats:
         return numbers
 
@@ -218,12 +228,102 @@ class Power(Quantity):
         return f"POWER({number},{self.power:.15G})"
 
 
+@dataclass(frozen=True)
+class Stretch(Quantity):
+    """Of the numbers from `low` to under `high`. Either may be infinite."""
+
+    FUNCTION: ClassVar[str]
+    low: float
+    high: float
+
+    def __init_subclass__(cls) -> None:
+        span = rf"under ({NUMBER})|({NUMBER}) (?:and over|to (?:under )?({NUMBER}))"
+        cls.PATTERN = rf"{cls.FUNCTION}\({_COLUMN}\)\[(?:{span})\]"
+
+    @classmethod
+    def parsed(cls, column: str, *numbers: str) -> Self:
+        under, low, high = numbers
+        return cls(column, float(low or "-inf"), float(under or high or "inf"))
+
+    @property
+    def span(self) -> str:
+        low, high = label_of(self.low), label_of(self.high)
+        if self.low == -math.inf:
+            return f"under {high}"
+        return f"{low} and over" if self.high == math.inf else f"{low} to under {high}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.FUNCTION}({quoted(self.column)})[{self.span}]"
+
+    @property
+    def always_defined(self) -> bool:
+        return True
+
+    def covers(self, numbers: Floats) -> Array:
+        return (numbers >= self.low) & (numbers < self.high)
+
+
+@dataclass(frozen=True)
+class Band(Stretch):
+    """1 within the stretch."""
+
+    FUNCTION = "cut"
+
+    @property
+    def position(self) -> tuple[float, ...]:
+        return 1, self.low, self.high
+
+    def of(self, numbers: Floats) -> Array:
+        return self.covers(numbers)
+
+    def slope(self, numbers: Floats) -> float:
+        return 0.0
+
+    def formula_of(self, number: str) -> str:
+        ends = ((">=", self.low), ("<", self.high))
+        return "*".join(f"({number}{sign}{end:.15G})" for sign, end in ends if math.isfinite(end))
+
+
+@dataclass(frozen=True)
+class Ramp(Stretch):
+    """How far the number has come along the stretch: one straight piece of a curve.
+
+    With no lower end, it is measured from the upper one.
+    """
+
+    FUNCTION = "curve"
+
+    @property
+    def span(self) -> str:
+        return super().span.replace("to under", "to")
+
+    @property
+    def position(self) -> tuple[float, ...]:
+        return 0, self.low, self.high
+
+    @property
+    def _origin(self) -> float:
+        return self.low if math.isfinite(self.low) else self.high
+
+    def of(self, numbers: Floats) -> Floats:
+        return np.clip(numbers, self.low, self.high) - self._origin
+
+    def slope(self, numbers: Floats) -> Floats:
+        return self.covers(numbers) * 1.0
+
+    def formula_of(self, number: str) -> str:
+        for function, end in (("MAX", self.low), ("MIN", self.high)):
+            number = f"{function}({number},{end:.15G})" if math.isfinite(end) else number
+        return f"({number}{-self._origin:+.15G})"
+
+
 # A name is of the first kind that it fits.
-KINDS: tuple[type[Part], ...] = (Log, Root, Power, Blank, Level, Plain)
+KINDS: tuple[type[Part], ...] = (Log, Root, Power, Band, Ramp, Blank, Level, Plain)
 # What a model formula may call with one column.
 FUNCTIONS: dict[str, type[Quantity]] = {"log": Log, "sqrt": Root}
 _NEEDS_BACKTICKS = re.compile(
-    rf"[:\[`^]|^(?:{'|'.join(FUNCTIONS)}|I)\(|^\(?intercept\)?$", re.IGNORECASE
+    rf"[:\[`^]|^(?:{'|'.join(FUNCTIONS)}|I|cut|curve)\(|^\(?intercept\)?$", re.IGNORECASE
 )
 
 

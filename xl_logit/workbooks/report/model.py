@@ -20,7 +20,7 @@ from xl_logit.workbooks.report.rows import DataCells, ReportRows
 
 MOST_INFLUENTIAL = 10
 _MOST_TESTS_ON_ONE_PAGE = 24
-_METHODS = {"ml": "Maximum likelihood", "firth": "Firth’s method"}
+_METHODS = {"shrinkage": "Shrinkage", "ml": "Maximum likelihood", "firth": "Firth’s method"}
 
 
 def write_model(book: Book, model: Findings, rows: ReportRows, data: DataCells) -> None:
