@@ -126,3 +126,12 @@ def test_figures_that_look_the_same_are_not_said_to_differ():
         true_negatives=9028, false_negatives=969, false_positives=2, true_positives=1
     )
     assert explain_accuracy(counts).startswith("Accuracy is 90.3%, no better than the 90.3%")
+
+
+@pytest.mark.parametrize(("rows", "leads"), [(3, False), (100, True)])
+def test_a_large_file_leads_with_separation_only_if_it_is_of_many_cases(rows, leads):
+    data = simulated(rows=1500)
+    data.loc[: rows - 1, ["plan", "y"]] = "Staff", 0
+    summary = xl_logit.fit(data, "y").summary()
+    assert "separation" in summary
+    assert summary.startswith("Read this first") == leads

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import xl_logit
+from tests.support import xlsx
 from tests.support.needs import shared_file
 from xl_logit.explain.drivers import explain_driver, strongest_drivers
 from xl_logit.explain.record import record
@@ -210,3 +211,24 @@ def test_the_fit_table_and_its_odds_ratios_say_which_terms_overlap():
 )
 def test_the_known_drivers_of_churn_lead_in_public_data(name, expected):
     assert expected == set(leading(xl_logit.fit(shared_file(f"benchmark/{name}.csv"), "y"))[:3])
+
+
+def test_a_partner_is_not_named_for_what_it_merely_shares_with_its_leader():
+    random = np.random.RandomState(0)
+    line = random.choice(["None", "Copper", "Fibre"], ROWS)
+    films = np.where(line == "None", "No line", random.choice(["No", "Yes"], ROWS))
+    extra = 1.0 * (films == "Yes")
+    price = 20 + 25 * (line != "None") + 25 * (line == "Fibre") + 20 * extra + random.rand(ROWS)
+    log_odds = 2 * (line != "None") + 1.5 * (line == "Fibre") + extra - 3.5
+    data = with_outcome({"line": line, "films": films, "price": price}, log_odds, random)
+    model = xl_logit.fit(data, "y")
+    assert len(model.drivers) == 1
+    said = set(reasons(model).stack().dropna())
+    assert not said & {"films = No (higher odds)", "films = Yes (lower odds)"}
+
+
+def test_the_sheet_of_odds_ratios_says_which_overlap(tmp_path):
+    xl_logit.write_report(xl_logit.fit(spending(), "y"), tmp_path / "report.xlsx")
+    cells = xlsx.read(tmp_path / "report.xlsx")
+    assert all(words.endswith("so read it with care.") for words in cells["effect_words"][:2])
+    assert "Adjusting reverses it." in cells.text("Odds ratios")

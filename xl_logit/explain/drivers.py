@@ -26,9 +26,12 @@ def explain_driver(findings: Findings, driver: Driver, name: str | None = None) 
     sentences = [explain_rates(bands, findings.outcome.description)]
     if partners := [other for other in driver.names if other != name]:
         sentences.append(f"It overlaps with {listing(partners, most=2)}, so they count as one.")
-    if not findings.evidence.groups[driver.names].degrees_of_freedom:
+    test = findings.evidence.groups[driver.names]
+    if not test.degrees_of_freedom:
         return f"{name} adds nothing to the other predictors."
-    if not driver.clear:
+    if not driver.clear and test.p_value < 1 - findings.confidence:
+        sentences.append("It passes its own test, as a few of so many predictors may by chance.")
+    elif not driver.clear:
         sentences.append("Given the other predictors, it does not stand out from chance.")
     elif driver.reversed:
         sentences.append("With the other predictors held fixed, its effect runs the other way.")

@@ -18,6 +18,7 @@ from xl_logit.wording import counted, listing, quote
 
 LARGE_LOSS = 0.1
 FEW_PER_TERM = 5
+_LARGE_FILE, _FEW_SEPARATED = 1000, 0.025
 _COUNTS = frozenset({"freq", "frequency", "count", "counts", "n", "cases"})
 SEPARATED = "Separation: profile limits and a penalised likelihood-ratio p-value"
 ROUGHLY_SEPARATED = "Separation: the limits and the p-value are rough"
@@ -45,7 +46,7 @@ def data_notes(findings: Findings) -> Iterator[Note]:
     if dataset.dropped.rows:
         yield _dropped(dataset)
     if findings.fit.separation:
-        yield Note(separation_note(findings), warning=True)
+        yield Note(separation_note(findings), warning=not _few_are_separated(findings))
     elif findings.fit.firth:
         yield Note("The model was fitted by Firth's method, as asked.")
     yield from _too_few(findings)
@@ -115,6 +116,16 @@ def _dropped(dataset: Dataset) -> Note:
     serious = differs or share >= LARGE_LOSS
     remedy = "To use them, keep blanks {missing:keep}." if serious and lost.total else ""
     return Note(text, remedy, serious)
+
+
+def _few_are_separated(findings: Findings) -> bool:
+    """A large file's rarest levels are often all of one outcome, which changes little."""
+    cases, separation = findings.dataset.cases.observed, findings.fit.separation
+    if separation is None or cases.total < _LARGE_FILE:
+        return False
+    apart = cases.where(separation.rows)
+    non_events = (apart.total - apart.events) / (cases.total - cases.events)
+    return max(apart.events / cases.events, non_events) < _FEW_SEPARATED
 
 
 def _too_few(findings: Findings) -> Iterator[Note]:

@@ -15,6 +15,7 @@ from xl_logit.wording import listing
 CLEAR = "{subject} is associated with {change} of {event}{held_fixed}."
 UNCLEAR = "{subject} has no clear association with the odds of {event}{held_fixed}."
 HELD_FIXED = ", other predictors held fixed"
+OVERLAPPING = "It overlaps with other predictors, so read it with care."
 
 TINY_RATIO, LARGE_RATIO, HUGE_RATIO = 0.01, 3, 1000
 SMALL_PERCENT = 10
@@ -97,13 +98,14 @@ def explain_odds_ratio(findings: Findings, ratio: OddsRatio) -> str:
     estimate, name = ratio.estimate, ratio.predictor.name
     if counts := one_sided_counts(findings, ratio):
         return counts
-    return odds_ratio_sentence(
+    sentence = odds_ratio_sentence(
         subject_of(name, ratio.change, ratio.start, ends_of(ratio), ratio.group),
         findings.outcome.description,
         estimate.odds_ratio,
         *((estimate.odds_ratio_low, estimate.odds_ratio_high) if estimate.clear else (1, 1)),
         adjusted=len(findings.predictors) > 1 + len(ratio.group),
     )
+    return f"{sentence} {OVERLAPPING}" if name in findings.overlaps else sentence
 
 
 def one_sided_counts(findings: Findings, ratio: OddsRatio) -> str | None:

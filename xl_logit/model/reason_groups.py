@@ -18,7 +18,7 @@ _BAND_TO_BAND = 0.2
 
 @dataclass(frozen=True)
 class UsualPush:
-    """A group's mean push in each band of one of its columns, in the cases fitted."""
+    """How far each band of one of a group's columns pushes, on average over the cases fitted."""
 
     banding: Banding
     pushes: tuple[float, ...]
@@ -86,8 +86,12 @@ def _group(findings: Findings, names: tuple[str, ...], means: Means) -> ReasonGr
         return ReasonGroup(names)
     values, cases = findings.design.values, findings.population
     push = push_of(names, findings.equation, means, values)
-    usual = (
-        UsualPush(b.banding, tuple(b.means(push, values[b.name], cases).round(4).tolist()))
-        for b in map(findings.bands, names)
-    )
-    return ReasonGroup(names, tuple(usual))
+    leader, *partners = map(findings.bands, names)
+    usual = [leader.means(push, values[leader.name], cases)]
+    rest = push - usual[0][leader.banding.places(values[leader.name])]
+    for bands in partners:
+        # A partner speaks only for what its value does both alone and beyond the leader's.
+        alone, beyond = (bands.means(each, values[bands.name], cases) for each in (push, rest))
+        usual.append(np.median([alone, beyond, 0 * alone], axis=0))
+    pairs = zip([leader, *partners], usual, strict=True)
+    return ReasonGroup(names, tuple(UsualPush(b.banding, tuple(u.round(4))) for b, u in pairs))

@@ -11,8 +11,8 @@ from xl_logit.model.stored import StoredModel
 from xl_logit.terms.equation import Predictions
 
 REASONS = 3
-# A push that changes the odds by under a tenth is not worth saying, unless there is no other.
-_WORTH_SAYING = 0.1
+# In log-odds: the least that is worth saying of a push in the row's direction, and against it.
+_WORTH_SAYING, _WORTH_CONCEDING = 0.1, 0.5
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,11 @@ def reasons_for(model: StoredModel, scores: Predictions) -> Reasons:
         pushes[line] = push * agrees
         named[line] = np.take([names.index(name) for name in group.columns], member)
     largest = np.abs(pushes).max(axis=0, initial=0)
-    if model.groups is not None:
-        pushes *= np.abs(pushes) >= np.minimum(_WORTH_SAYING, largest)
     direction = np.where(scores.log_odds >= model.average_log_odds, 1, -1)
+    if model.groups is not None:
+        along = pushes * direction
+        least = np.minimum(_WORTH_SAYING, along.max(axis=0, initial=0))
+        pushes *= (along >= least) | (along <= -_WORTH_CONCEDING)
     # Pushes in the row's own direction come first, largest first, and then those against it.
     keys = np.abs(pushes) + (pushes * direction > 0) * largest
     lines = np.argsort(-keys, axis=0, kind="stable")[:REASONS]

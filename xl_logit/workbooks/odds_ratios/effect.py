@@ -22,6 +22,8 @@ class Effect:
     fixed_limits: tuple[Formula, Formula] | None = None
     """Profile limits of the log of the ratio, which ignore the confidence cell."""
     fixed_words: str | None = None
+    caveat: str = ""
+    """Follows the words, with its leading space."""
     step_format: str = "General"
     longest: tuple[str, str] = ("", "")
     """The comparison and the words at about their longest, for which the row keeps room."""

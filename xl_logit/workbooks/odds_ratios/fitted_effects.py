@@ -9,7 +9,7 @@ import numpy as np
 
 from xl_logit.arrays import Floats
 from xl_logit.explain.figures import value_text
-from xl_logit.explain.odds import group_text, odds_ratio_sentence, one_sided_counts
+from xl_logit.explain.odds import OVERLAPPING, group_text, odds_ratio_sentence, one_sided_counts
 from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
 from xl_logit.model.odds_ratios import OddsRatio
@@ -89,6 +89,7 @@ def _effect(workings: Page, findings: Findings, ratio: OddsRatio, step: Formula)
     longer, wordier = _wording(ratio, _number(12.25 * usual))
     event = short(findings.outcome.description)
     unclear = odds_ratio_sentence(wordier.value, event, 1, 0, 2, adjusted=adjusted)
+    caveat = f" {OVERLAPPING}" if ratio.predictor.name in findings.overlaps else ""
     return Effect(
         sentence(short(ratio.predictor.name)),
         comparison,
@@ -99,8 +100,9 @@ def _effect(workings: Page, findings: Findings, ratio: OddsRatio, step: Formula)
         Formula(str(adjusted).upper(), adjusted),
         (low, high) if estimate.intervals == "profile" else None,
         counts,
+        caveat,
         "0%" if ratio.change == "doubling" else "General",
-        (longer.value, counts or unclear),
+        (longer.value, counts or unclear + caveat),
     )
 
 

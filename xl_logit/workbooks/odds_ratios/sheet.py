@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from xl_logit.stats.distributions import critical_z
-from xl_logit.workbooks.kit import Between, Book, Formula, Page, styles
+from xl_logit.workbooks.kit import Between, Book, Formula, Page, sentence, styles
 from xl_logit.workbooks.kit.fitting import height_of, line_count
 from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 from xl_logit.workbooks.labels import width_for
@@ -162,6 +162,7 @@ def _words(model: ModelCells, effect: Effect, ratio: Formula, low: Formula, high
     ]
     who = Formula("INDEX(effect_subjects,ROW()-ROW(effect_header))", effect.subject.value)
     said = finding(who, model.event, ratio, low, high, effect.adjusted)
+    said = sentence(said, effect.caveat) if effect.caveat else said
     return Formula(f'IF([@effect_predictors]="","",{said.text})', said.value if in_use else "")
 
 

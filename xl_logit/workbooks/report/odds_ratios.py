@@ -36,6 +36,8 @@ def write_odds_ratios(
     if len(effects) > _MOST_ROWS_WITH_AVERAGES:
         page.page_break()
     write_crude_and_adjusted(page, findings)
+    if len(effects) > _MOST_ROWS_WITH_AVERAGES and len(findings.predictors) > 1:
+        page.page_break()
     write_average_effects(page, findings, confidence.z)
     if len(effects) > _MOST_ROWS_WITH_COEFFICIENTS:
         page.page_break()
