@@ -1,6 +1,6 @@
 """Turns columns into the values of terms. Fitting and scoring go through the same code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
@@ -9,7 +9,7 @@ import numpy as np
 from xl_logit.arrays import Array, Floats
 from xl_logit.reading.notation import Notation
 from xl_logit.terms.inputs import UNSEEN, Input
-from xl_logit.terms.parts import Level, Part, Plain, Quantity
+from xl_logit.terms.parts import CellOf, Level, Part, Plain, Quantity
 from xl_logit.terms.term import Term
 
 # For each column: its numbers (NaN where blank), or each row's place among its levels.
@@ -45,6 +45,11 @@ class Encoding:
         }
 
     @property
+    def variables(self) -> dict[str, Input]:
+        """What the parts are functions of, and so what findings speak of. Rows give `inputs`."""
+        return self.inputs
+
+    @property
     def transforms(self) -> list[Quantity]:
         """The parts that do something to a number, and so may be undefined or overflow."""
         return [p for p in self.parts if isinstance(p, Quantity) and not isinstance(p, Plain)]
@@ -63,6 +68,10 @@ class Encoding:
 
     def part_values(self, part: Part, values: Values) -> Array:
         return part.values(values[part.column], self.inputs[part.column])
+
+    def formula(self, part: Part, cell_of: Callable[[str], CellOf]) -> str:
+        """The twin of `part_values`. `cell_of` gives the cell of each of the part's sources."""
+        return part.formula(cell_of(part.column), self.inputs[part.column])
 
     def filled(self, name: str, values: Values) -> Floats:
         return self.inputs[name].filled(values[name])

@@ -47,6 +47,11 @@ class Part(ABC):
     @abstractmethod
     def name(self) -> str: ...
 
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The table's columns that it reads: several, if `column` is worked out from others."""
+        return (self.column,)
+
     @abstractmethod
     def values(self, cells: Array, read: Input) -> Array:
         """`cells` are the column's numbers (NaN where blank), or places among its levels."""

@@ -30,7 +30,7 @@ def log_odds_sums(
     """
 
     def spell(part: Part) -> str:
-        return part.formula(cell_of(part.column), equation.inputs[part.column])
+        return equation.encoding.formula(part, cell_of)
 
     products = {
         at: "*".join([coefficient(at), *map(spell, term.parts)])
