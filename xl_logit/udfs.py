@@ -127,7 +127,7 @@ def LOGIT_STATS(
     weights: Weights = None,
     options: Options = None,
 ) -> Rows:
-    """How well the model fits, and a likelihood-ratio test for the model and each predictor."""
+    """How well the model fits, a test of it and of each predictor, and what to expect of it."""
     return model_tables.stats_table(fitted(known_y, known_x, event, terms, weights, options))
 
 

@@ -30,16 +30,12 @@ _AMOUNTS = frozenset({"account", "acct", "loan", "policy"})
 
 
 def named_cluster(table: Table, name: str | None) -> Column | None:
-    if name is None or is_none(table, name):
+    if name is None or (key_of(str(name)) == NO_CLUSTER and not table.matching(NO_CLUSTER)):
         return None
     column = table.column(name)
     if column.kind is Kind.EMPTY or len(column.distinct[1]) < 2:
         raise DataError(f"Column {quote(column.name)} needs two values or more to give clusters.")
     return column
-
-
-def is_none(table: Table, name: str | None) -> bool:
-    return key_of(str(name or "")) == NO_CLUSTER and not table.matching(NO_CLUSTER)
 
 
 def id_columns(table: Table, taken: Collection[str]) -> list[Column]:

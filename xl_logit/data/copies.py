@@ -8,14 +8,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xl_logit.arrays import Flags, Ints
+from xl_logit.arrays import Floats, Ints
 from xl_logit.data.cases import Cases
 from xl_logit.data.patterns import cell_codes, first_entries, patterns
 from xl_logit.reading.column import Column
 from xl_logit.stats.distributions import ratio
 
-# A pattern is distinctive if independent columns would give it to fewer rows than this.
-_MOST_BY_CHANCE = 0.1
+# If independent columns would give a pattern to fewer rows than these, a match is unlikely or rare.
+_UNLIKELY, _RARE = 0.5, 0.001
+# Matches that are merely unlikely count only where this share of such patterns has one.
+_WIDESPREAD = 0.25
 # How many times more often than chance the matching rows must agree in their outcome.
 _BEYOND_CHANCE = 6
 # One crowded pattern, such as all the dormant accounts, must not decide alone.
@@ -51,24 +53,28 @@ def _can_tell(codes: Ints, cases: Cases) -> bool:
 def _copies(cases: Cases, columns: Sequence[Column], alike: Ints) -> Ints | None:
     firsts = first_entries(alike)
     totals, events = cases.tally(alike, len(firsts))
-    repeated = (totals > 1) & _distinctive(cases, columns, firsts)
-    mixed = np.count_nonzero(repeated & (events > 0) & (events < totals))
+    expected = _expected_rows(cases, columns, firsts)
+    unlikely = expected < _UNLIKELY
+    mixed = np.count_nonzero(unlikely & (events > 0) & (events < totals))
     copied = np.zeros(len(firsts), bool)
     for own in (events, totals - events):
-        agreeing = np.minimum(totals - 1, _MOST_VOTES) @ (repeated & (own == totals))
-        rate = float(np.mean(own / totals))
+        present, pure = own[unlikely & (own > 0)], own == totals
+        widespread = np.count_nonzero(present > 1) >= _WIDESPREAD * len(present)
+        telling = unlikely if widespread else expected < _RARE
+        agreeing = np.minimum(totals - 1, _MOST_VOTES) @ (telling & pure)
         # By chance, pairs of one class outnumber mixed pairs by half the odds of that class.
+        rate = float(np.mean(own / totals))
         if agreeing >= _BEYOND_CHANCE * (mixed + 1) * max(ratio(rate, 1 - rate), 1) / 2:
-            copied |= (repeated | (own == totals)) & (own > 1)
+            copied |= (own > 1) & (telling | (widespread & pure))
     return np.where(copied[alike], alike, -1) if copied.any() else None
 
 
-def _distinctive(cases: Cases, columns: Sequence[Column], firsts: Ints) -> Flags:
+def _expected_rows(cases: Cases, columns: Sequence[Column], firsts: Ints) -> Floats:
     """For each pattern. Its cells' shares are of the patterns, which copying cannot inflate."""
     expected = np.full(len(firsts), float(len(firsts)))
     for column in columns:
         codes = cell_codes(column, cases, firsts)
         expected *= np.bincount(codes)[codes] / len(firsts)
-        if expected.max() < _MOST_BY_CHANCE:
+        if expected.max() < _RARE:
             break
-    return expected < _MOST_BY_CHANCE
+    return expected

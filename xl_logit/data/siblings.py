@@ -79,12 +79,9 @@ class Siblings:
         dataset, cases = self.dataset, self.dataset.cases
         if dataset.cluster or self.options.cluster is not None:
             return []
-        for column in id_columns(dataset.table, ()):
-            if column in self._others and holds_ids(column):
-                if len(column.distinct[1]) == len(column):
-                    continue
-                codes = cluster_codes(column)
-                repeated = cases.of(np.bincount(codes)[codes] > 1)
-                if repeated.any():
-                    return [np.where(repeated, cases.of(codes), -1)]
+        ids = (c for c in id_columns(dataset.table, ()) if c in self._others)
+        for column in (c for c in ids if len(c.distinct[1]) < len(c) and holds_ids(c)):
+            codes = cluster_codes(column)
+            if (repeated := cases.of(np.bincount(codes)[codes] > 1)).any():
+                return [np.where(repeated, cases.of(codes), -1)]
         return []

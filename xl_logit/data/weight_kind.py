@@ -18,7 +18,7 @@ from xl_logit.reading.column import Column
 from xl_logit.reading.table import Table
 from xl_logit.wording import quote
 
-_COUNTING = frozenset({"freq", "frequency", "count", "counts", "n", "cases", "copies", "rows"})
+COUNT_HEADERS = frozenset({"freq", "frequency", "count", "counts", "n", "cases", "copies"})
 _LARGE_WEIGHT = 8
 _FEWEST_ROWS = 30
 _FEWEST_UNPAIRED = 5
@@ -30,7 +30,7 @@ def check_counts(
     cases: Cases, table: Table, weights: Column, outcome: Column, predictors: Sequence[Column]
 ) -> None:
     """For weights that were taken as counts only because they are whole."""
-    if _COUNTING.intersection(in_words(weights.name).split()):
+    if COUNT_HEADERS.intersection(in_words(weights.name).split()):
         return
     spare = [weights, outcome, *id_columns(table, ())]
     if not can_be_counts(cases, predictors, [c for c in table.columns if c not in spare]):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from xl_logit.data.dataset import Dataset
 from xl_logit.data.lookalikes import look_like_codes
+from xl_logit.data.weight_kind import COUNT_HEADERS
 from xl_logit.explain.figures import percent, value_text
 from xl_logit.explain.note import Note
 from xl_logit.explain.overlap import overlap_notes
@@ -19,7 +20,6 @@ from xl_logit.wording import counted, listing, quote
 LARGE_LOSS = 0.1
 FEW_PER_TERM = 5
 _LARGE_FILE, _FEW_SEPARATED = 1000, 0.025
-_COUNTS = frozenset({"freq", "frequency", "count", "counts", "n", "cases"})
 SEPARATED = "Separation: profile limits and a penalised likelihood-ratio p-value"
 ROUGHLY_SEPARATED = "Separation: the limits and the p-value are rough"
 REFERENCE = "Reference level"
@@ -145,7 +145,7 @@ def _unused_weights(findings: Findings) -> Iterator[Note]:
     if (
         findings.dataset.cases.weights is None
         and len(numbers) == 1
-        and key_of(numbers[0]) in _COUNTS
+        and key_of(numbers[0]) in COUNT_HEADERS
     ):
         yield Note(
             f"{numbers[0]} is used as a predictor.",

@@ -62,7 +62,7 @@ def _as_table(blocks: list[Block], options: Options) -> tuple[Table, Options]:
     weights = [body.columns(rows, "weights")[0] for body in weight_bodies]
     for column in (outcome, *weights):
         predictors = _apart_from(column, predictors)
-    free = [column.name for column in predictors if column.name != options.trials]
+    free = [c.name for c in predictors if c.name not in (options.trials, options.cluster)]
     # To select one column is to name it: it is not then passed over as an ID or as leakage.
     if len(free) == 1 and not options.formula and options.predictors is None:
         options = replace(options, predictors=free)

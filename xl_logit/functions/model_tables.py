@@ -101,8 +101,9 @@ def _what_to_expect(findings: Findings) -> Iterator[Row]:
         label = f"AUC without {listing(findings.dominance.columns)}"
         yield shortened(label), findings.dominance.auc_without, ""
     for note in unseen_notes(findings):
-        for piece in pieces(note.worded(in_a_formula)):
-            yield "Warning" if note.warning else "Note", piece
+        first, *rest = pieces(note.worded(in_a_formula))
+        yield "Warning" if note.warning else "Note", first
+        yield from (("", piece) for piece in rest)
 
 
 def _test(label: str, test: ChiSquareTest) -> list[object]:
