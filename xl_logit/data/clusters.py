@@ -85,9 +85,10 @@ def _share_repeated(column: Column) -> float:
 
 
 def _may_repeat(column: Column) -> bool:
-    """Judged from a sample so large that it would hold some 18 pairs at `FEWEST_REPEATS`."""
+    """Judged from a sample so large that it would hold a good few pairs at `FEWEST_REPEATS`."""
     cells, size = column.cells, 30 * math.isqrt(len(column))
     if size < len(column):
-        cells = cells[np.sort(np.random.default_rng(1).choice(len(column), size, replace=False))]
+        rows = np.sort(np.random.default_rng(1).integers(len(column), size=size))
+        cells = cells[rows[np.diff(rows, prepend=-1) > 0]]
     codes = pd.factorize(cells)[0]
     return bool(np.count_nonzero(codes >= 0) > codes.max(initial=-1) + 1)
