@@ -3,9 +3,10 @@
 import io
 import os
 import shutil
+import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +16,7 @@ from xl_logit.cli_options import with_options
 from xl_logit.errors import LogitError, OptionError
 from xl_logit.hosts import commands as addin
 from xl_logit.options import Options, Reading, Stakes
-from xl_logit.output import check_destination, free_name
+from xl_logit.output import check_destination, free_name, user_path
 
 if TYPE_CHECKING:
     from xl_logit.api import Model
@@ -118,10 +119,10 @@ def report(
     from xl_logit.explain.quality import explain_validation
     from xl_logit.workbooks.report.build import write_report
 
-    path = _destination(output, f"{data.stem}_report", force, [data])
-    model = _fitted(data, options)
-    with _progress("Testing, cross-validating and writing the report"):
-        write_report(model, path, keep=keep or (), force=force, **vars(stakes))
+    with _destination(output, f"{data.stem}_report", force, [data]) as path:
+        model = _fitted(data, options)
+        with _progress("Testing, cross-validating and writing the report"):
+            write_report(model, path, keep=keep or (), force=force, **vars(stakes))
     _finish(path, [overview(model), explain_validation(model), *(n.text for n in notes(model))])
 
 
@@ -142,8 +143,8 @@ def score(
     from xl_logit.scoring import read_and_score
     from xl_logit.workbooks.report.new_scores import build_scored
 
-    path = _destination(output, f"{new_data.stem}_scored", force, [report, new_data])
-    with _progress(f"Scoring {new_data.name}"):
+    destination = _destination(output, f"{new_data.stem}_scored", force, [report, new_data])
+    with destination as path, _progress(f"Scoring {new_data.name}"):
         scoring = read_and_score(report, new_data, threshold, reading)
         build_scored(scoring).save(path, force=force, inputs=[report, new_data])
     _finish(path, scoring_sentences(scoring))
@@ -164,8 +165,10 @@ def template(
         for each in TEMPLATES.values():
             print(f"{each.name:<15}{each.description}")
         return
-    path = _destination(output, Path(name).stem, force, [])
-    with _progress("Writing the template"):
+    with (
+        _destination(output, Path(name).stem, force, []) as path,
+        _progress("Writing the template"),
+    ):
         write_template(name, path, force=force)
     _finish(path, [])
 
@@ -186,12 +189,13 @@ def _fitted(data: Path, options: Options) -> "Model":
         return fit_with(table, options)
 
 
-def _destination(output: Path | None, stem: str, force: bool, inputs: list[Path]) -> Path:
-    path = output.expanduser() if output else free_name(Path(f"{stem}.xlsx"))
-    check_destination(path, force=force, inputs=inputs)
-    if path.suffix.lower() != ".xlsx":
-        raise OptionError(f"The output is an Excel workbook, so '{path}' must end in .xlsx.")
-    return path
+@contextmanager
+def _destination(output: Path | None, stem: str, force: bool, inputs: list[Path]) -> Iterator[Path]:
+    with nullcontext(user_path(output)) if output else free_name(Path(f"{stem}.xlsx")) as path:
+        check_destination(path, force=force, inputs=inputs)
+        if path.suffix.lower() != ".xlsx":
+            raise OptionError(f"The output is an Excel workbook, so '{path}' must end in .xlsx.")
+        yield path
 
 
 def _finish(path: Path, sentences: list[str]) -> None:
@@ -229,9 +233,19 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Read when numpy loads. We share the work among the cores ourselves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # As an exit, being told to stop removes any file that is half written.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        app(prog_name="xl-logit")
+        try:
+            app(prog_name="xl-logit")
+        finally:
+            sys.stdout.flush()
     except LogitError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:  # Such as a full disk behind the output.
+        sys.stdout = io.StringIO()  # Or Python would fail again on what is left to print.
+        sys.exit(
+            f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+        )
     except MemoryError:
         sys.exit("Error: There is not enough memory. Use fewer rows or columns.")

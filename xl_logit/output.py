@@ -3,12 +3,14 @@
 import os
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from xl_logit.errors import OptionError
+
+_LONGEST_STEM = 220  # A name can have 255 bytes.
 
 
 def user_path(name: str | os.PathLike[str]) -> Path:
@@ -19,14 +21,35 @@ def user_path(name: str | os.PathLike[str]) -> Path:
         return Path(name)
 
 
-def free_name(wanted: Path) -> Path:
-    """`wanted`, or the first of `name (2)`, `name (3)`... that does not exist."""
-    numbered = (wanted.with_stem(f"{wanted.stem} ({number})") for number in count(2))
-    return next(path for path in numbered if not path.exists()) if wanted.exists() else wanted
+@contextmanager
+def free_name(wanted: Path) -> Iterator[Path]:
+    """`wanted`, or the first of `name (2)`, `name (3)`... that no file and no other run has."""
+    wanted = wanted.with_stem(
+        wanted.stem.encode(errors="replace")[:_LONGEST_STEM].decode(errors="ignore")
+    )
+    for number in count(1):
+        path = wanted if number == 1 else wanted.with_stem(f"{wanted.stem} ({number})")
+        claim = path.with_name(f".{path.name}.claim")
+        with _explained(path):
+            try:
+                claim.touch(exist_ok=False)
+            except FileExistsError:
+                continue
+        try:
+            if not os.path.lexists(path):
+                yield path
+                return
+        finally:
+            claim.unlink(missing_ok=True)
 
 
 def check_destination(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()) -> None:
     """Refuse a destination now, so that no long work is done for nothing."""
+    with _explained(path):
+        _check(path, force, inputs)
+
+
+def _check(path: Path, force: bool, inputs: Iterable[Path]) -> None:
     if path.is_dir():
         raise OptionError(f"'{path}' is a folder. Give the name of a file to write.")
     if not path.parent.is_dir():
@@ -44,19 +67,28 @@ def new_file(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()) ->
     """Open a draft that becomes `path` only if the block finishes."""
     check_destination(path, force=force, inputs=inputs)
     draft = path.with_name(f".xl-logit-{secrets.token_hex(4)}.tmp")
+    with _explained(path):
+        try:
+            with draft.open("xb") as file:
+                if path.exists():
+                    draft.chmod(path.stat().st_mode)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            _check(path, force, ())  # Another run may have written it since.
+            draft.replace(path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
     try:
-        with draft.open("xb") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        yield
     except PermissionError as error:
         raise OptionError(
             f"'{path}' cannot be written. Close it if it is open in Excel, or choose another place."
         ) from error
     except OSError as error:
         raise OptionError(f"'{path}' cannot be written: {error.strerror}.") from error
-    finally:
-        draft.unlink(missing_ok=True)

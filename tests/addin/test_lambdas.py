@@ -19,6 +19,7 @@ from tests.support.needs import EXAMPLES, ROOT, shared_file
 from tests.support.sheet_rows import CHURN, CHURNED, TENURE, column, reason, rows_of
 from tests.support.validity import format_faults
 from xl_logit import udfs
+from xl_logit.functions.reading_notes import without_reading
 
 BOOK = ROOT / "workbook_templates" / "functions_365.xlsx"
 NAMES = xlsx.read(BOOK).names
@@ -48,7 +49,10 @@ def calculate(formula, *ranges, shape=(12, 9)):
 
 
 def same(rows, tolerance=1e-7):
-    return [[c if isinstance(c, str) else approx(c, rel=tolerance) for c in row] for row in rows]
+    return [
+        [without_reading(c) if isinstance(c, str) else approx(c, rel=tolerance) for c in row]
+        for row in rows
+    ]
 
 
 def test_the_examples_give_what_the_add_in_gives():

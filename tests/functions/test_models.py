@@ -62,7 +62,9 @@ def test_notes_name_what_was_left_out(customers):
         assert expected in notes
     assert "repeats `age: years`" in records(fit)["twice"]["Note"]
     assert "--" not in notes
-    assert records(fit)["income"]["Note"] == ""
+    assert records(fit)["income"]["Note"] == "Range of income: {:.6g} to {:.6g}.".format(
+        *customers.income.agg(["min", "max"])
+    )
 
 
 def test_long_notes_are_kept_whole_in_short_cells():

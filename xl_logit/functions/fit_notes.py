@@ -5,14 +5,17 @@ A fit table is the whole model, so the notes carry what its figures cannot.
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 
 from xl_logit.explain.notes import ROUGHLY_SEPARATED, SEPARATED, data_notes, term_note
 from xl_logit.explain.odds import one_sided_counts
 from xl_logit.explain.overlap import OVERLAPS, overlap_caveat
-from xl_logit.functions.returned import in_a_formula, pieces, shortened
+from xl_logit.functions.reading_notes import reading_sentences
+from xl_logit.functions.returned import LONGEST_TEXT, in_a_formula, pieces, shortened
 from xl_logit.model.estimates import Role
 from xl_logit.model.findings import Findings
 from xl_logit.options import DecimalMark
+from xl_logit.terms.term import Term
 
 _METHODS = {
     "ml": "maximum likelihood",
@@ -21,6 +24,7 @@ _METHODS = {
 }
 _EVENT = re.compile(r"Event: (.+)\. Rows used")
 _TERMS = re.compile(r"Terms listed: (\d+)\.")
+# Only released tables say this. Later ones describe each column.
 _DECIMALS: dict[DecimalMark, str] = {
     ".": "In text, decimals follow a point.",
     ",": "In text, decimals follow a comma.",
@@ -40,10 +44,7 @@ def model_notes(findings: Findings) -> list[str]:
     """In as few cells as they fit in."""
     notes = sorted(data_notes(findings), key=lambda note: not note.warning)
     cells = pieces(f"{headline(findings)} Terms listed: {len(findings.estimates)}.")
-    for text in [
-        *(note.worded(in_a_formula) for note in notes if not note.beside_terms),
-        *_decimals(findings),
-    ]:
+    for text in (note.worded(in_a_formula) for note in notes if not note.beside_terms):
         joined = pieces(f"{cells[-1]} {text}")
         cells[-1:] = joined if len(joined) == 1 else [cells[-1], *pieces(text)]
     return cells
@@ -61,6 +62,22 @@ def note_of_term(findings: Findings, place: int) -> str:
         return shortened(term_note(row))
     reverses = any(ratio.contrast[place] for ratio in findings.reversals)
     return shortened(overlap_caveat(findings, name, reverses=reverses))
+
+
+def add_reading(findings: Findings, notes: dict[Term, str], below: list[str]) -> None:
+    """Each sentence goes beside a term, of its own column if there is room, or else below."""
+    rows = [
+        row.term for row in findings.estimates if row.term.parts and row.role is not Role.REFERENCE
+    ]
+    for name, sentence in reading_sentences(findings.equation):
+        for term in chain((term for term in rows if name in term.columns), rows):
+            note = notes[term]
+            joined = f"{note}{'' if note[-1:] in '.' else '.'} {sentence}".lstrip()
+            if len(joined) <= LONGEST_TEXT:
+                notes[term] = joined
+                break
+        else:
+            below += pieces(sentence)
 
 
 def event_in(notes: Iterable[str]) -> str:
@@ -81,11 +98,3 @@ def tells_of_separation(note: str) -> bool:
 
 def tells_of_overlap(note: str) -> bool:
     return note.startswith(OVERLAPS)
-
-
-def _decimals(findings: Findings) -> list[str]:
-    """So that a new row's 1.234 is read as the fitted rows' was."""
-    table, inputs = findings.dataset.table, findings.equation.inputs
-    proven = {table.column(n).number_style.proven_mark for n in inputs if not inputs[n].levels}
-    marks = {findings.options.decimal} - {None} or proven - {None}
-    return [words for mark, words in _DECIMALS.items() if marks == {mark}]

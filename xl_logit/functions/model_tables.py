@@ -14,7 +14,7 @@ from xl_logit.explain.quality import (
 )
 from xl_logit.explain.sampling import kind_of_test, unseen_notes
 from xl_logit.explain.statistics import AUC, BRIER, FIT, R_SQUARED, UNSEEN, by_label
-from xl_logit.functions.fit_notes import headline, model_notes, note_of_term
+from xl_logit.functions.fit_notes import add_reading, headline, model_notes, note_of_term
 from xl_logit.functions.returned import Rows, in_a_formula, limit_headers, pieces, shortened, table
 from xl_logit.model.estimates import Role, TermEstimate
 from xl_logit.model.findings import Findings
@@ -29,10 +29,13 @@ _FIGURES = ("Coefficient", "Std. error", "z", "p-value", "Odds ratio")
 def fit_table(findings: Findings) -> Rows:
     """Notes on the whole model start beside the intercept. Any that do not fit there go below."""
     beside_intercept, *below = model_notes(findings)
-    rows: list[Row] = []
-    for place, row in _in_column_order(findings):
-        note = note_of_term(findings, place) if row.term.parts else beside_intercept
-        rows.append([row.term.name, *_figures(row), note])
+    notes = {
+        row.term: note_of_term(findings, place) if row.term.parts else beside_intercept
+        for place, row in enumerate(findings.estimates)
+    }
+    add_reading(findings, notes, below)
+    ordered = (row for _, row in _in_column_order(findings))
+    rows: list[Row] = [[row.term.name, *_figures(row), notes[row.term]] for row in ordered]
     header = ["Term", *_FIGURES, *limit_headers(findings.confidence), "Note"]
     return table(header, rows + [[""] * (len(header) - 1) + [note] for note in below])
 

@@ -102,4 +102,4 @@ def _readable_step(coefficient: float) -> float:
     """A power of ten whose odds ratio is neither all but 1 nor huge. The table shows no spread."""
     if not coefficient or 0.01 <= abs(coefficient) <= 10:
         return 1.0
-    return 10.0 ** (-1 - math.floor(math.log10(abs(coefficient))))
+    return 10.0 ** min(-1 - math.floor(math.log10(abs(coefficient))), 300)

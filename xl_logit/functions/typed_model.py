@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 from xl_logit.errors import DataError, LimitError
@@ -17,6 +16,7 @@ from xl_logit.functions.fit_notes import (
     terms_listed_in,
 )
 from xl_logit.functions.ranges import Block
+from xl_logit.functions.reading_notes import with_reading, without_reading
 from xl_logit.functions.returned import NOT_AVAILABLE, limit_headers
 from xl_logit.limits import MAX_TERMS_LISTED
 from xl_logit.model.estimates import exp
@@ -28,7 +28,7 @@ from xl_logit.wording import quote
 
 # Any other word there is a mistyped coefficient, or heads something else, such as odds ratios.
 _HEADER = re.compile(r"coef|estimate|beta|b$|β|value|log.?odds")
-_FIT_RATIO, _FIT_LIMITS = 5, (6, 7)
+_FIT_Z, _FIT_RATIO, _FIT_LIMITS, _FIT_NOTE = 3, 5, (6, 7), 8
 _MOST_CELLS = 10 * MAX_TERMS_LISTED
 
 
@@ -36,7 +36,7 @@ _MOST_CELLS = 10 * MAX_TERMS_LISTED
 class TypedModel:
     """`limits` are each term's limits of the odds ratio, NaN where the table has none.
 
-    `whole` is false for a fit table that was cut short, or that lost its intercept.
+    `whole` is false for a fit table that was cut short, or that lost its intercept or its notes.
     """
 
     equation: Equation
@@ -57,20 +57,20 @@ def typed_model(cells: Block) -> TypedModel:
     if len(cells.rows) * cells.width > _MOST_CELLS:
         raise LimitError(f"{cells.name} is too large to be a model. Select a LOGIT_FIT table.")
     # A selection too large for a Ctrl+Shift+Enter formula is filled out with #N/A.
+    notes = [cell for row in cells.cells() for cell in row[2:] if isinstance(cell, str)]
     rows = [row for row in cells.cells() if not {*row[:2]} <= {None, NOT_AVAILABLE}]
     header = rows.pop(0) if rows and _HEADER.match(key_of(label_of(rows[0][1]))) else []
     if not rows:
         raise DataError(
             f"{cells.name} holds no terms. List each term with its coefficient beside it."
         )
-    equation = Equation.from_names(map(_term, rows))
+    equation = with_reading(Equation.from_names(map(_term, rows)), notes)
     places = _limit_places(header)
     limits = (
         [(number_in(row[places[0]]), number_in(row[places[1]])) for row in rows] if places else []
     )
-    notes = [cell for cell in chain(*rows) if isinstance(cell, str)]
     beside = [
-        (term, note)
+        (term, without_reading(note))
         for term, row in zip(equation.terms, rows, strict=True)
         for note in map(label_of, row[2:])
     ]
@@ -83,7 +83,8 @@ def typed_model(cells: Block) -> TypedModel:
         {term: note for term, note in beside if tells_of_separation(note)},
         {term: note for term, note in beside if tells_of_overlap(note)},
         whole=len(rows) >= terms_listed_in(notes)
-        and (INTERCEPT in equation.terms or not all(map(_is_fitted, rows))),
+        and (INTERCEPT in equation.terms or not all(map(_is_fitted, rows)))
+        and not _lost_its_notes(header, rows),
     )
 
 
@@ -92,11 +93,19 @@ def whole_model(cells: Block) -> TypedModel:
     model = typed_model(cells)
     if not model.whole:
         raise DataError(
-            f"{cells.name} is only part of a LOGIT_FIT table. Select all of it; with "
+            f"{cells.name} is only part of a LOGIT_FIT table. Select all of it, notes too; with "
             "Ctrl+Shift+Enter, give LOGIT_FIT more rows. To score with just these terms, select "
             "only the first two columns."
         )
     return model
+
+
+def _lost_its_notes(header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> bool:
+    """Only the notes show that no row is lost. A paper's table is told apart by its rounding."""
+    if not _FIT_Z < len(rows[0]) <= _FIT_NOTE or (header and header[2] != "Std. error"):
+        return False
+    coefficient, error, z = map(number_in, rows[0][1 : _FIT_Z + 1])
+    return float(f"{error:.8g}") != error and math.isclose(coefficient, z * error)
 
 
 def _is_fitted(row: Sequence[Any]) -> bool:

@@ -42,4 +42,6 @@ class Sweep:
 
 
 def sweep(equation: Equation, name: str, values: Sequence[float | str], others: Case) -> Sweep:
-    return Sweep.of(np.array([equation.log_odds_of({**others, name: value}) for value in values]))
+    cases = ({**others, name: value} for value in values)
+    found = (equation.log_odds_of(case) if equation.has_seen(case) else np.nan for case in cases)
+    return Sweep.of(np.fromiter(found, float))

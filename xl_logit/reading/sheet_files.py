@@ -1,6 +1,7 @@
 """Reads xlsx, xlsm, xls, xlsb and ods workbooks."""
 
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -40,11 +41,15 @@ def open_workbook(path: Path) -> Iterator[CalamineWorkbook]:
             yield workbook
     except PasswordError as error:
         raise DataError(f"'{path.name}' has a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise DataError(
-            f"'{path.name}' cannot be read as a workbook. It may be damaged or have a password: "
-            "open it in Excel and save a copy as .xlsx."
-        ) from error
+    except (CalamineError, zipfile.BadZipFile, zlib.error, OverflowError) as error:
+        raise _damaged(path) from error
+
+
+def _damaged(path: Path) -> DataError:
+    return DataError(
+        f"'{path.name}' cannot be read as a workbook. It may be damaged or have a password: "
+        "open it in Excel and save a copy as .xlsx."
+    )
 
 
 def read_workbook(path: Path, search: Search, reading: Reading) -> Table:
@@ -66,9 +71,12 @@ def check_unpacked_size(path: Path, *, apart_from: tuple[str, ...] = ()) -> None
     """
     if not zipfile.is_zipfile(path):
         return
-    with zipfile.ZipFile(path) as archive:
-        loaded = (part for part in archive.infolist() if not part.filename.startswith(apart_from))
-        size = sum(part.file_size for part in loaded)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            parts = archive.infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError) as error:
+        raise _damaged(path) from error
+    size = sum(part.file_size for part in parts if not part.filename.startswith(apart_from))
     if size > MAX_UNPACKED_BYTES:
         raise LimitError(
             f"'{path.name}' unpacks to {size / 1e9:,.1f} GB, and the limit is "

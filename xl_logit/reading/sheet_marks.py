@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -23,8 +22,8 @@ _BLOCK = 1 << 22
 def with_sheet_marks(table: Table, path: Path, sheet: str) -> Table:
     empty = {column.locate(0): column for column in table.columns if column.kind is Kind.EMPTY}
     hidden: list[int] = []
-    # Other formats have no such parts.
-    with suppress(KeyError, ElementTree.ParseError, zipfile.BadZipFile, zlib.error):
+    # Other formats have no such parts, and the cells are read already, whatever is damaged here.
+    with suppress(Exception):
         for number, block in enumerate(_blocks(path, sheet)):
             if b" hidden=" in block:
                 hidden += map(int, _HIDDEN_ROW.findall(block))

@@ -170,15 +170,19 @@ class _Body:
         """A cell may hold several lines, but not lines that are laid out as the rows are."""
         if len(cells) > self.lines or (len(cells) == self.lines and self.data[-1:] in b"\r\n"):
             return
-        separator = re.compile(rf"{re.escape(self.delimiter)}(?! ?\r?\n| [^\W\d])")
+        delimiter = re.escape(self.delimiter)
+        # Prose puts a space and a word after its commas. Rows have numbers between theirs.
+        tight = re.compile(rf"{delimiter}(?! ?\r?\n| [^\W\d])")
+        number = re.compile(rf"(?:^|{delimiter}) ?-?\d[\d.,]*(?:{delimiter}|$)")
         for row, cell in enumerate(cells, start=self.first_row):
             if isinstance(cell, str) and ("\n" in cell or "\r" in cell):
                 breaks = max(cell.count("\n"), cell.count("\r"))
-                # Prose puts a space after its commas, and so do a few files.
-                inner = cell.splitlines()[1:-1]
-                like_rows = sum(line.count(self.delimiter) >= self.width - 1 for line in inner)
-                tight = len(separator.findall(cell)) >= max((breaks - 0.5) * (self.width - 1), 2)
-                if tight or (self.width > 1 and like_rows > max(5, 0.9 * len(inner))):
+                inner, gaps = cell.splitlines()[1:-1], self.width - 1
+                like_rows = (
+                    x for x in inner if x.count(self.delimiter) >= gaps and number.search(x)
+                )
+                is_tight = len(tight.findall(cell)) >= max((breaks - 0.5) * gaps, 2)
+                if is_tight or (gaps and len(list(like_rows)) > 0.9 * len(inner)):
                     raise DataError(
                         f"A quotation mark in row {row} opens a cell that swallows the next "
                         f"{counted(breaks, 'row')}. Remove it, or close it in its own row."

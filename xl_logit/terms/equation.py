@@ -103,6 +103,10 @@ class Equation:
     def log_odds_of(self, case: Case) -> float:
         return float(self.log_odds(self.encoding.values_of(case), 1)[0])
 
+    def has_seen(self, case: Case) -> bool:
+        values = self.encoding.values_of(case)
+        return not any(combination.rows(values, self.inputs)[0] for combination in self.unseen)
+
     def score(self, table: Table) -> Predictions:
         """Columns are matched by name. A blank or an unseen level is never scored as another."""
         if absent := [name for name in self.inputs if not table.matching(name)]:

@@ -10,7 +10,7 @@ from xl_logit.wording import quote
 
 _INTERCEPT_NAMES = frozenset({"intercept", "(intercept)"})
 _LONGEST_NAME = 5_000
-_PATTERNS = {kind: re.compile(rf"\s*{kind.PATTERN}\s*(?::(?=.)|\Z)", re.DOTALL) for kind in KINDS}
+_PATTERNS = {kind: re.compile(rf"\s*+{kind.PATTERN}\s*+(?::(?=.)|\Z)", re.DOTALL) for kind in KINDS}
 
 
 @dataclass(frozen=True)

@@ -1,94 +1,23 @@
-"""From what a person typed or pasted to a case's codes, and from those to its log-odds.
-
-A value that cannot be used becomes, in place of its code, a line of text that says why.
-"""
+"""From a case's codes to its log-odds, or to the reason why it has none."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from xl_logit.arrays import Floats
-from xl_logit.reading.cells import BLANK_LEVEL, MISSING_WORDS, is_number, key_of, label_of
-from xl_logit.reading.numbers import parse_number
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.inputs import UNSEEN, Input
+from xl_logit.terms.unseen import Unseen
+from xl_logit.wording import listing
 from xl_logit.workbooks.kit import Formula, SheetColumn, literal
-from xl_logit.workbooks.labels import is_one_of, short, trimmed_text
+from xl_logit.workbooks.labels import short
+from xl_logit.workbooks.prediction.codes import END, Code
 from xl_logit.workbooks.prediction.equation import Sum, log_odds_sums
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 
-Code = float | str
-"""Empty text is a blank that the model allows."""
-MISSING = " is missing"
-NOT_A_NUMBER = " is not a number"
-NOT_SEEN = " is a level that the model has not seen"
-_END = "¦"
-
-
-def code_of(column: Input, value: Any) -> Code:
-    """The Python twin of `code_formula`."""
-    label, name = label_of(value), short(column.name)
-    if column.levels:
-        place = column.place_of(label or BLANK_LEVEL)
-        return place + 1 if place != UNSEEN else f"{name}{NOT_SEEN if label else MISSING}{_END}"
-    if not label or key_of(label) in _blank_words(column):
-        return f"{name}{MISSING}{_END}" if column.fill is None else ""
-    if is_number(value):
-        return float(value)
-    number = parse_number(label)
-    return number.with_point if number else f"{name}{NOT_A_NUMBER}{_END}"
-
-
-def _blank_words(column: Input) -> frozenset[str]:
-    return MISSING_WORDS | ({BLANK_LEVEL} if column.fill is not None else set())
-
-
-def code_formula(model: ModelCells, slot: int, cell: str) -> str:
-    """The code of what `cell` holds, for the predictor at position `slot`."""
-    if model.live is None:
-        if slot > len(model.predictors):
-            return "0"
-        column = model.predictors[slot - 1].column
-        if column.levels:
-            return _level_formula(model, slot, cell, column)
-        return _number_formula(slot, cell, column)
-    number = _number_formula(slot, cell, Input(""))
-    level = _level_formula(model, slot, cell, Input(""))
-    return f"IF({slot}>predictor_count,0,IF(INDEX(predictor_levels,{slot})=0,{number},{level}))"
-
-
-def _fault(slot: int, reason: str) -> str:
-    return f'INDEX(predictor_labels,{slot})&"{reason}{_END}"'
-
-
-def number_in(text: str) -> str:
-    """The number that text spells, else an error. The E0 stops 1-5 being read as a date."""
-    return f'VALUE(SUBSTITUTE(SUBSTITUTE({text}&"E0","%E0","E-2"),"$",""))'
-
-
-def _number_formula(slot: int, cell: str, column: Input) -> str:
-    text = trimmed_text(cell)
-    missing = f"OR(ISNA({cell}),{is_one_of(text, ['', *sorted(_blank_words(column))])})"
-    blank = _fault(slot, MISSING) if column.fill is None else '""'
-    spelt = f"IFERROR({number_in(text)},{_fault(slot, NOT_A_NUMBER)})"
-    return f"IF(ISNUMBER({cell}),{cell},IF({missing},{blank},{spelt}))"
-
-
-def _level_formula(model: ModelCells, slot: int, cell: str, column: Input) -> str:
-    """Labels are compared with `=`, which knows no wildcards and no limit of 255 characters."""
-    levels = model.levels[slot - 1]
-    text = trimmed_text(cell)
-    same = f"(level_labels_{slot}={text})"
-    if model.live or tuple(levels.labels.values) != tuple(levels.values.values):
-        same = f"({same}+(level_values_{slot}={cell})>0)"
-    place = f"IFERROR(SUMPRODUCT({same}*level_numbers_{slot}),0)"
-    kept = column.place_of(BLANK_LEVEL)
-    blank = _fault(slot, MISSING) if kept == UNSEEN else str(kept + 1)
-    known = f"IF({place}=0,{_fault(slot, NOT_SEEN)},{place})"
-    return f'IF(IFERROR({text}="",ISNA({cell})),{blank},{known})'
+_RULES_A_CELL = 500  # So many keep a formula within Excel's length.
 
 
 @dataclass(frozen=True)
@@ -120,6 +49,18 @@ def score_codes(
     cells = [f"[@{key}]" for key in keys]
     by_slot = model.padded(list(zip(*codes, strict=True)), [0] * len(codes))
     faults = ["".join(code for code in row if isinstance(code, str)) for row in codes]
+    checks = list(_unseen_checks(model, cells, codes))
+    faults = ["".join(row) for row in zip(faults, *(found for _, found in checks), strict=True)]
+    # A fault's text takes the place of a code, so that the case has no log-odds.
+    codes = (
+        [
+            [fault or row[0], *row[1:]] if row else row
+            for fault, row in zip(faults, codes, strict=True)
+        ]
+        if checks
+        else codes
+    )
+    check_keys = [f"unseen_{at}" for at in range(len(checks))]
     sums = [
         (f'IF([@faults]="",IFERROR({part.text},""),"")', log_odds_of(model, codes, part.equation))
         for part in model.log_odds_sums(cells)
@@ -129,13 +70,18 @@ def score_codes(
     total = f'IF(COUNT({span})={len(sums)},SUM({span}),"")' if pieces else sums[0][0]
     log_odds = log_odds_of(model, codes)
     problems = [
-        fault.partition(_END)[0] or (model.undefined if math.isnan(value) else "")
+        fault.partition(END)[0] or (model.undefined if math.isnan(value) else "")
         for fault, value in zip(faults, log_odds, strict=True)
     ]
-    first_fault = f'LEFT([@faults],FIND("{_END}",[@faults]&"{_END}")-1)'
+    first_fault = f'LEFT([@faults],FIND("{END}",[@faults]&"{END}")-1)'
     columns = [
         *map(column, keys, formulas, by_slot),
-        column("faults", "&".join([model.problem.text, *map("T({})".format, cells)]), faults),
+        *(column(key, *check) for key, check in zip(check_keys, checks, strict=True)),
+        column(
+            "faults",
+            "&".join([model.problem.text, *map("T([@{}])".format, keys + check_keys)]),
+            faults,
+        ),
         *pieces,
         column("log_odds", total, log_odds),
         column(
@@ -145,6 +91,36 @@ def score_codes(
         ),
     ]
     return CaseColumns(columns, np.where(used, log_odds, np.nan))
+
+
+def _unseen_checks(
+    model: ModelCells, cells: Sequence[str], codes: Sequence[Sequence[Code]]
+) -> Iterator[tuple[str, list[str]]]:
+    """Formulas, with their values, that give a fault for an unseen combination of levels."""
+    inputs = model.equation.inputs
+    slots = {name: at for at, name in enumerate(inputs)}
+    alike: dict[tuple[tuple[str, ...], bool], list[Unseen]] = {}
+    for rule in model.equation.unseen:
+        alike.setdefault((tuple(p.column for p in rule.parts), bool(rule.without)), []).append(rule)
+    for (names, without), every in alike.items():
+        fault = f"This mix of {listing(map(short, names), most=2)} is new to the model{END}"
+        signs = ["="] * (len(names) - without) + ["<>"] * without
+        places = {
+            name: np.array(
+                [-1 if isinstance(c := row[slots[name]], str) else c - 1 for row in codes]
+            )
+            for name in names
+        }
+        for start in range(0, len(every), _RULES_A_CELL):
+            rules = every[start : start + _RULES_A_CELL]
+            tests = (
+                f"({{{','.join(str(inputs[name].place_of(r.parts[at].level) + 1) for r in rules)}}}"
+                f"{signs[at]}{cells[slots[name]]})"
+                for at, name in enumerate(names)
+            )
+            found = np.any([rule.rows(places, inputs) for rule in rules], axis=0)
+            text = f'IF(SUMPRODUCT({"*".join(tests)})>0,{literal(fault)},"")'
+            yield text, [fault if each else "" for each in found]
 
 
 def log_odds_of(

@@ -15,6 +15,7 @@ from xl_logit.workbooks.kit import ArrayFormula, Book, Formula, Page, Sheet, eit
 from xl_logit.workbooks.kit.table import SheetColumn, SheetTable
 from xl_logit.workbooks.labels import trimmed, trimmed_text, width_for
 from xl_logit.workbooks.prediction import cases, scales
+from xl_logit.workbooks.prediction.codes import Code, code_formula, code_of
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 from xl_logit.workbooks.sentences import live
 
@@ -136,10 +137,10 @@ def _score_rows(
     used = Formula(
         "IFERROR(AND(MIN(new_places)>0,INDEX(new_cell_counts,[@row])>0),FALSE)", tuple(filled)
     )
-    empty: list[cases.Code] = [1.0] * len(places)
+    empty: list[Code] = [1.0] * len(places)
     codes = [
         [
-            cases.code_of(item.column, row[at - 2])
+            code_of(item.column, row[at - 2])
             for item, at in zip(model.predictors, places, strict=True)
         ]
         if is_filled
@@ -147,7 +148,7 @@ def _score_rows(
         for row, is_filled in zip(rows, filled, strict=True)
     ]
     formulas = [
-        cases.code_formula(model, slot, f"INDEX(new_rows,[@row],INDEX(new_places,{slot}))")
+        code_formula(model, slot, f"INDEX(new_rows,[@row],INDEX(new_places,{slot}))")
         for slot in range(1, model.slots + 1)
     ]
     scored = cases.score_codes(model, formulas, codes, Formula("[@used]", filled))

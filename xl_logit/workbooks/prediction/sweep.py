@@ -12,6 +12,7 @@ from xl_logit.workbooks.kit import Area, ArrayFormula, Formula, Page, SheetColum
 from xl_logit.workbooks.labels import short, short_text, trimmed_text
 from xl_logit.workbooks.prediction import cases
 from xl_logit.workbooks.prediction.choices import Choices
+from xl_logit.workbooks.prediction.codes import Code
 from xl_logit.workbooks.prediction.lines import NOT_REACHED, Line
 from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
 from xl_logit.workbooks.sentences import NOTHING, live, plain_text
@@ -139,7 +140,7 @@ class SweepCells:
 
 
 def run_sweep(
-    workings: Page, model: ModelCells, sweep: SweepPlan, case: Sequence[cases.Code]
+    workings: Page, model: ModelCells, sweep: SweepPlan, case: Sequence[Code]
 ) -> SweepCells:
     points = np.arange(POINTS)
     along = Formula("sweep_first+MIN([@steps],sweep_points-1)*sweep_by", sweep.values)
@@ -171,10 +172,10 @@ class _Curve:
     workings: Page
     model: ModelCells
     sweep: SweepPlan
-    case: Sequence[cases.Code]
+    case: Sequence[Code]
     group: Area | None
 
-    def codes(self, x: float) -> list[cases.Code]:
+    def codes(self, x: float) -> list[Code]:
         codes = list(self.case)
         codes[self.sweep.slot - 1] = x
         if self.group and self.sweep.group_slot:
@@ -206,7 +207,7 @@ def _line(
     workings: Page,
     model: ModelCells,
     sweep: SweepPlan,
-    case: Sequence[cases.Code],
+    case: Sequence[Code],
     x: Area,
     number: int,
 ) -> Line:

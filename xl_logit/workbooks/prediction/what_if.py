@@ -10,6 +10,7 @@ from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 from xl_logit.workbooks.labels import short, short_text, width_for
 from xl_logit.workbooks.prediction import cases, scales
 from xl_logit.workbooks.prediction.choices import Choices
+from xl_logit.workbooks.prediction.codes import Code, code_formula, code_of
 from xl_logit.workbooks.prediction.lines import draw_lines, write_line_table
 from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
 from xl_logit.workbooks.prediction.sweep import POINTS, SweepCells, SweepPlan, plan_sweep, run_sweep
@@ -40,7 +41,7 @@ def write_what_if(book: Book, model: ModelCells, choices: Choices) -> None:
         for item in model.predictors
     ]
     codes = [
-        cases.code_of(item.column, value) if label_of(value) else item.typical
+        code_of(item.column, value) if label_of(value) else item.typical
         for item, value in zip(model.predictors, typed, strict=True)
     ]
     _write_result(left, workings, model, codes)
@@ -62,7 +63,7 @@ def write_what_if(book: Book, model: ModelCells, choices: Choices) -> None:
     _write_sweep_table(right, model, sweep, swept)
 
 
-def _write_result(page: Page, workings: Page, model: ModelCells, codes: list[cases.Code]) -> None:
+def _write_result(page: Page, workings: Page, model: ModelCells, codes: list[Code]) -> None:
     formulas = [f"INDEX(case_codes,{slot})" for slot in range(1, model.slots + 1)]
     scored = cases.score_codes(model, formulas, [codes])
     worked = workings.table(scored.columns, ruled=False)
@@ -87,11 +88,11 @@ def _write_result(page: Page, workings: Page, model: ModelCells, codes: list[cas
     page.sheet.highlight(area, 'OR(case_log_odds="",SUM(case_outside)>0)', styles.WARNING)
 
 
-def _outside(item: CodedPredictor, code: cases.Code) -> bool:
+def _outside(item: CodedPredictor, code: Code) -> bool:
     return not isinstance(code, str) and not item.low <= code <= item.high
 
 
-def _message(model: ModelCells, worked: SheetTable, codes: list[cases.Code]) -> Formula:
+def _message(model: ModelCells, worked: SheetTable, codes: list[Code]) -> Formula:
     """Why there is no result, or a warning, or else the threshold."""
     beyond = [
         item for item, code in zip(model.predictors, codes, strict=True) if _outside(item, code)
@@ -105,7 +106,7 @@ def _message(model: ModelCells, worked: SheetTable, codes: list[cases.Code]) -> 
 
 
 def _write_case(
-    page: Page, workings: Page, model: ModelCells, typed: list[Any], codes: list[cases.Code]
+    page: Page, workings: Page, model: ModelCells, typed: list[Any], codes: list[Code]
 ) -> None:
     slots = range(1, model.slots + 1)
     items: list[CodedPredictor | None] = model.padded(model.predictors, None)
@@ -127,7 +128,7 @@ def _write_case(
     read = [
         Formula(
             f'IF(IFERROR(TRIM({cell})="",FALSE),INDEX(predictor_typical,{slot}),'
-            f"{cases.code_formula(model, slot, cell)})",
+            f"{code_formula(model, slot, cell)})",
             code,
         )
         for slot, code in zip(slots, model.padded(codes, 0), strict=True)

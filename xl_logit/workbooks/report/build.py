@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from xl_logit.data.selection import columns_in
@@ -12,7 +11,7 @@ from xl_logit.limits import EXCEL_ROWS
 from xl_logit.model.findings import Findings
 from xl_logit.model.stored import SHEET, StoredModel
 from xl_logit.options import Names, Stakes
-from xl_logit.output import check_destination
+from xl_logit.output import check_destination, user_path
 from xl_logit.wording import counted, quote
 from xl_logit.workbooks.evaluation.judged_rows import Decision
 from xl_logit.workbooks.evaluation.sheets import write_evaluation
@@ -47,7 +46,7 @@ def write_report(
 
     An existing file is replaced only with `force`, and the data never.
     """
-    path, source = Path(path).expanduser(), model.dataset.table.source
+    path, source = user_path(path), model.dataset.table.source
     inputs = [source] if source else []
     decision = Decision(**stakes)
     check_destination(path, force=force, inputs=inputs)

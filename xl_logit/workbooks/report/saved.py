@@ -1,17 +1,20 @@
 """Reads the model and the threshold back from a report, whichever program saved it last."""
 
+import math
 import warnings
-import zipfile
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
+from typing import Any
 
 from openpyxl import Workbook, load_workbook
+from openpyxl.utils import range_boundaries
 
-from xl_logit.errors import DataError
+from xl_logit.errors import DataError, LogitError
 from xl_logit.model.stored import SHEET, StoredModel
+from xl_logit.reading.cells import label_of
 from xl_logit.reading.column import Column
 from xl_logit.reading.sheet_files import check_unpacked_size
 from xl_logit.reading.sources import is_workbook
+from xl_logit.wording import quote
 
 _MOST_CELLS = 2_000
 
@@ -19,8 +22,8 @@ _MOST_CELLS = 2_000
 def read_report(path: Path) -> tuple[StoredModel, float | None]:
     """The stored model, and the threshold as it was last saved; None if that is no probability."""
     refusal = DataError(
-        f"'{path.name}' is not a report with a model in it. Give the .xlsx file that "
-        "`xl-logit report` wrote, and then the new data."
+        f"'{path.name}' is damaged, or is not a report with a model in it. Give the .xlsx file "
+        "that `xl-logit report` wrote, and then the new data."
     )
     if not is_workbook(path):
         raise refusal
@@ -30,15 +33,40 @@ def read_report(path: Path) -> tuple[StoredModel, float | None]:
             warnings.simplefilter("ignore")  # About features of the file that are not read.
             workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
             rows = workbook[SHEET].iter_rows(max_row=_MOST_CELLS, max_col=1, values_only=True)
-            return StoredModel.from_cells([row[0] for row in rows]), _threshold(workbook)
-    except (KeyError, OSError, ParseError, SyntaxError, zipfile.BadZipFile) as error:
+            model = StoredModel.from_cells([row[0] for row in rows])
+            threshold, shown = (_cells(workbook, name) for name in ("threshold", "coefficients"))
+    except (LogitError, MemoryError):
+        raise
+    except Exception as error:  # A damaged file can make openpyxl raise nearly anything.
         raise refusal from error
+    _check_not_edited(path, model, shown)
+    number = math.nan if not threshold else _number(threshold[0])
+    return model, number if 0 <= number <= 1 else None
 
 
-def _threshold(workbook: Workbook) -> float | None:
-    name = workbook.defined_names.get("threshold")
+def _cells(workbook: Workbook, defined: str) -> list[Any]:
+    """The first column of a defined name, or nothing if the name is gone."""
+    name = workbook.defined_names.get(defined)
     for sheet, address in name.destinations if name and "#REF" not in name.attr_text else ():
-        typed = Column("threshold", [workbook[sheet][address.replace("$", "")].value])
-        number = float(typed.readable_numbers[0][0])
-        return number if 0 <= number <= 1 else None
-    return None
+        left, top, _, bottom = range_boundaries(address.replace("$", ""))
+        bottom = min(bottom or 0, (top or 0) + _MOST_CELLS)
+        return [row[0] for row in workbook[sheet].iter_rows(top, bottom, left, left, True)]
+    return []
+
+
+def _number(cell: Any) -> float:
+    return float(Column("cell", [cell], settle_mark=lambda _: ".").readable_numbers[0][0])
+
+
+def _check_not_edited(path: Path, model: StoredModel, shown: list[Any]) -> None:
+    """The report's sheets score with the coefficients that they show."""
+    equation = model.equation
+    if len(shown) != len(equation.terms):
+        return
+    for term, fitted, cell in zip(equation.terms, equation.coefficients, shown, strict=True):
+        if not math.isclose(_number(cell or 0), fitted, rel_tol=1e-9):
+            raise DataError(
+                f"The coefficient of {quote(term.name)} in '{path.name}' has been changed to "
+                f"{quote(label_of(cell))}, so its sheets no longer score as the model does. Put "
+                f"back {fitted:.15g}, or use the report's sheet Score to score with your figure."
+            )

@@ -6,6 +6,7 @@ The examples' stored results are the add-in's, so the cross-check compares the t
 from typing import BinaryIO
 
 from xl_logit import udfs
+from xl_logit.functions.reading_notes import without_reading
 from xl_logit.functions.returned import Rows
 from xl_logit.udf_examples import sample_ranges
 from xl_logit.workbooks.kit import Book, styles
@@ -58,7 +59,7 @@ def _examples() -> dict[str, Rows]:
     fit = udfs.LOGIT_FIT(churned, tenure)
     probability, predicted = udfs.LOGIT_PREDICT(fit, tenure), f"LOGIT.PREDICT({_FIT}, tenure)"
     return {
-        _FIT: fit,
+        _FIT: [[*row[:-1], without_reading(str(row[-1]))] for row in fit],
         f"LOGIT.ODDS_RATIO({_FIT})": udfs.ODDS_RATIO(fit),
         f"LOGIT.PREDICT({_FIT}, months)": udfs.LOGIT_PREDICT(fit, months),
         f"LOGIT.CONFUSION(churned, {predicted}, 0.5)": udfs.CONFUSION(churned, probability, 0.5),

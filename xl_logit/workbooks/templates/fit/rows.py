@@ -7,7 +7,7 @@ from xl_logit.limits import EXCEL_ROWS
 from xl_logit.reading.cells import MISSING_WORDS
 from xl_logit.workbooks.kit import Area, Page, Sheet, SheetTable
 from xl_logit.workbooks.labels import is_one_of, trimmed_text
-from xl_logit.workbooks.prediction.cases import number_in
+from xl_logit.workbooks.prediction.codes import number_in
 from xl_logit.workbooks.templates.fit.workings import COLUMNS, OFF, TERMS, facts
 from xl_logit.workbooks.templates.tiers import MOST_ROWS, TIERS, Tier, corner, put_tiers
 

@@ -5,7 +5,7 @@ from xl_logit.reading.cells import NO, YES
 from xl_logit.stats.redundancy import REDUNDANT
 from xl_logit.workbooks.kit import NOT_CACHED, Formula, Page, SheetColumn
 from xl_logit.workbooks.labels import is_one_of, trimmed_text
-from xl_logit.workbooks.prediction.cases import number_in
+from xl_logit.workbooks.prediction.codes import number_in
 from xl_logit.workbooks.templates.fit import newton
 from xl_logit.workbooks.templates.fit.caution import LEAKAGE_FACTS, skill
 from xl_logit.workbooks.templates.fit.messages import DATA_CHECKS, FIT_CHECKS
