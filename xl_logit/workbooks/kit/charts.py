@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal
 
-from openpyxl.chart import BarChart, ScatterChart
+from openpyxl.chart import BarChart, LineChart, ScatterChart
 from openpyxl.chart import data_source as source
 from openpyxl.chart.error_bar import ErrorBars
+from openpyxl.chart.label import DataLabel, DataLabelList
 from openpyxl.chart.legend import LegendEntry
 from openpyxl.chart.marker import Marker
 from openpyxl.chart.series import Series as BarSeries
@@ -24,7 +25,9 @@ from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
 from xl_logit.workbooks.kit import styles
 from xl_logit.workbooks.kit.cells import Area
 
+Side = Literal["l", "r", "t", "b"]
 _EMU_A_POINT = 12_700
+_ROOM_FOR_NOTES = 2.1
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,13 @@ class Series:
     x_errors: tuple[Area, Area] | None = None
     """Whiskers' lengths to the left and to the right."""
     in_legend: bool = True
+    named_at: Side | None = None
+    """The side of its first point on which its name is written."""
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A scatter chart, or with `bars` a column chart whose categories are the series' x."""
+    """A scatter chart. With `bars`, the first series is columns, and the rest lie over them."""
 
     title: str | Area | None
     alt_text: str
@@ -65,34 +70,78 @@ class Chart:
 
     def native(self, area: Area) -> Any:
         chart: Any = BarChart(gapWidth=50) if self.bars else ScatterChart(scatterStyle="lineMarker")
-        chart.varyColors = chart.roundedCorners = False
-        chart.visible_cells_only = False
-        chart.series = [_bars(item) if self.bars else _scatter(item) for item in self.series]
-        for position, series in enumerate(chart.series):
-            series.idx = series.order = position
-        if self.title is not None:
-            chart.title = _title(self.title, 12, styles.NAVY, bold=True)
+        if self.bars:
+            columns, *others = self.series
+            chart.series = [_bars(columns.name, columns.x, columns.y, columns.colour)]
+            lines: Any = LineChart(varyColors=False, marker=True)
+            lines.series = list(map(_over_bars, others))
+            if others:
+                chart += lines
+        else:
+            chart.series = list(map(_scatter, self.series))
+        _finish(chart, self.title, [series.in_legend for series in self.series], area)
         _style_axis(chart.x_axis, self.x, "b")
         _style_axis(chart.y_axis, self.y, "l")
         chart.y_axis.crossBetween = "between" if self.bars else "midCat"
-        self._style_legend(chart)
-        chart.graphical_properties = GraphicalProperties(
-            solidFill=styles.WHITE, ln=LineProperties(noFill=True)
-        )
-        chart.anchor = TwoCellAnchor(
-            _from=AnchorMarker(col=area.left - 1, row=area.top - 1),
-            to=AnchorMarker(col=area.right, row=area.bottom),
-        )
         return chart
 
-    def _style_legend(self, chart: Any) -> None:
-        unlisted = [index for index, series in enumerate(self.series) if not series.in_legend]
-        if len(self.series) - len(unlisted) < 2:
-            chart.legend = None
-            return
+
+@dataclass(frozen=True)
+class SortedBars:
+    """Level bars from the top down, each with a note at its end. Every area has a row for each.
+
+    `sizes` run from 1 down. `kinds` repeat them by colour, with 0 where a bar is of another kind.
+    """
+
+    title: str | Area
+    alt_text: str
+    axis_title: str
+    labels: Area
+    sizes: Area
+    notes: Area
+    kinds: Sequence[tuple[str | Area, Area, str]]
+    """Each one's name in the legend, its sizes and its colour."""
+
+    def native(self, area: Area) -> Any:
+        chart: Any = BarChart(barDir="bar", gapWidth=55, overlap=100)
+        coloured = [_bars(name, self.labels, sizes, colour) for name, sizes, colour in self.kinds]
+        # A label can show its series' name in every spreadsheet, so each note has an unseen series.
+        half = math.ceil(len(self.notes) / 2)
+        unseen = [_bars(" ", self.labels, self.sizes, None) for _ in range(2 * half)]
+        for row, series in enumerate(unseen[: len(self.notes)]):
+            series.tx, series.dLbls = _label(self.notes[row]), _name_at(row, "r", styles.INK, 10)
+        # Spreadsheets count this chart's legend from opposite ends, so it is the same from both.
+        chart.series = [*unseen[:half], *coloured, *unseen[half:]]
+        _finish(chart, self.title, [False] * half + [True] * len(coloured) + [False] * half, area)
+        _style_axis(chart.x_axis, Axis("", reverse=True, grid=False), "l")
+        _style_axis(chart.y_axis, Axis(self.axis_title, 0, _ROOM_FOR_NOTES, grid=False), "b")
+        chart.x_axis.txPr = _lettering(10, styles.INK, bold=True)
+        chart.y_axis.crosses, chart.y_axis.crossBetween = "max", "between"
+        chart.y_axis.tickLblPos = "none"
+        chart.y_axis.numFmt = source.NumFmt(";;;", sourceLinked=False)
+        return chart
+
+
+def _finish(chart: Any, title: str | Area | None, in_legend: Sequence[bool], area: Area) -> None:
+    chart.varyColors = chart.roundedCorners = chart.visible_cells_only = False
+    for position, series in enumerate(each for part in chart._charts for each in part.series):
+        series.idx = series.order = position
+    if title is not None:
+        chart.title = _title(title, 12, styles.NAVY, bold=True)
+    if sum(in_legend) < 2:
+        chart.legend = None
+    else:
         chart.legend.position, chart.legend.overlay = "b", False
         chart.legend.txPr = _lettering(9, styles.INK)
+        unlisted = (index for index, listed in enumerate(in_legend) if not listed)
         chart.legend.legendEntry = [LegendEntry(index, delete=True) for index in unlisted]
+    chart.graphical_properties = GraphicalProperties(
+        solidFill=styles.WHITE, ln=LineProperties(noFill=True)
+    )
+    chart.anchor = TwoCellAnchor(
+        _from=AnchorMarker(col=area.left - 1, row=area.top - 1),
+        to=AnchorMarker(col=area.right, row=area.bottom),
+    )
 
 
 def printable(text: str) -> str:
@@ -123,7 +172,7 @@ def _title(text: str | Area, size: int, colour: str, *, bold: bool = False) -> T
 
 def _style_axis(native: Any, axis: Axis, side: str) -> None:
     native.delete, native.axPos = axis.hidden, side
-    native.title = None if axis.hidden else _title(axis.title, 10, styles.GREY)
+    native.title = None if axis.hidden or axis.title == "" else _title(axis.title, 10, styles.GREY)
     native.scaling.min, native.scaling.max = axis.low, axis.high
     native.scaling.logBase = 10 if axis.log else None
     native.scaling.orientation = "maxMin" if axis.reverse else "minMax"
@@ -158,14 +207,31 @@ def _label(name: str | Area) -> SeriesLabel:
     return SeriesLabel(v=printable(name))
 
 
-def _bars(series: Series) -> BarSeries:
+def _name_at(point: int, side: Side, colour: str, size: int = 9) -> DataLabelList:
+    parts = ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
+    nothing: dict[str, Any] = {f"show{part}": False for part in parts}
+    lettering = _lettering(size, colour)
+    lettering.bodyPr.wrap = "none"
+    place = None if side == "r" else side  # the default, for a point and for a bar
+    label = DataLabel(point, txPr=lettering, dLblPos=place, **nothing | {"showSerName": True})
+    return DataLabelList([label], txPr=lettering, **nothing)
+
+
+def _bars(name: str | Area, labels: Area, sizes: Area, colour: str | None) -> BarSeries:
+    look = GraphicalProperties(noFill=not colour, solidFill=colour, ln=LineProperties(noFill=True))
     return BarSeries(
-        tx=_label(series.name),
-        cat=source.AxDataSource(strRef=_texts(series.x)),
-        val=source.NumDataSource(_numbers(series.y)),
-        spPr=GraphicalProperties(solidFill=series.colour, ln=LineProperties(noFill=True)),
+        tx=_label(name),
+        cat=source.AxDataSource(strRef=_texts(labels)),
+        val=source.NumDataSource(_numbers(sizes)),
+        spPr=look,
         invertIfNegative=False,
     )
+
+
+def _over_bars(series: Series) -> BarSeries:
+    native, look = _bars(series.name, series.x, series.y, None), _scatter(series)
+    native.spPr, native.marker, native.smooth = look.spPr, look.marker, False
+    return native
 
 
 def _scatter(series: Series) -> XYSeries:
@@ -185,6 +251,8 @@ def _scatter(series: Series) -> XYSeries:
             solidFill=series.colour, ln=LineProperties(solidFill=series.colour)
         )
         native.marker = Marker("circle", 8 if series.look == "points" else 5, dot)
+    if series.named_at:
+        native.dLbls = _name_at(0, series.named_at, series.colour)
     if series.x_errors:
         minus, plus = (source.NumDataSource(_numbers(area)) for area in series.x_errors)
         native.errBars = ErrorBars(

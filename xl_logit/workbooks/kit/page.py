@@ -9,7 +9,7 @@ from openpyxl.worksheet.pagebreak import Break
 
 from xl_logit.workbooks.kit import styles
 from xl_logit.workbooks.kit.cells import Area, Formula
-from xl_logit.workbooks.kit.charts import Chart
+from xl_logit.workbooks.kit.charts import Chart, SortedBars
 from xl_logit.workbooks.kit.fitting import height_of, line_count
 from xl_logit.workbooks.kit.rules import Rule
 from xl_logit.workbooks.kit.sheet import Sheet
@@ -93,7 +93,7 @@ class Page:
         self.row = table.body.bottom + 1
         return table
 
-    def chart(self, chart: Chart, rows: int = 15) -> Area:
+    def chart(self, chart: Chart | SortedBars, rows: int = 15) -> Area:
         area = self.sheet.area(self.row, self.left, rows, self.columns)
         self.sheet.draw(chart, area)
         self.row += rows

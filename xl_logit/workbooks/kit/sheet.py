@@ -10,12 +10,13 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.styles.numbers import NumberFormat
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_logit.errors import LimitError
 from xl_logit.limits import EXCEL_ROWS
 from xl_logit.workbooks.kit.cells import Area, ArrayFormula, Error, Formula
-from xl_logit.workbooks.kit.charts import Chart
+from xl_logit.workbooks.kit.charts import Chart, SortedBars
 from xl_logit.workbooks.kit.definitions import Definitions
 from xl_logit.workbooks.kit.fitting import ROW_HEIGHT, TALLEST_ROW, height_of, line_count
 from xl_logit.workbooks.kit.references import without_sheet
@@ -52,7 +53,7 @@ class Sheet:
     heights: dict[int, float] = field(default_factory=dict)
     widths: dict[int, float] = field(default_factory=dict)
     column_styles: dict[int, Style] = field(default_factory=dict)
-    charts: list[Chart] = field(default_factory=list)
+    charts: list[Chart | SortedBars] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -183,7 +184,12 @@ class Sheet:
         rule = FormatRule(type="expression", formula=[condition], dxf=look)
         self.worksheet.conditional_formatting.add(area.local, rule)
 
-    def draw(self, chart: Chart, area: Area) -> None:
+    def link(self, cell: Area, sheet: str) -> None:
+        """A click on the cell opens that sheet."""
+        target = Hyperlink(cell.local, str(Area(sheet, 1, 1, 1, 1)).replace("$", ""))
+        self.worksheet[cell.local].hyperlink = target
+
+    def draw(self, chart: Chart | SortedBars, area: Area) -> None:
         self.charts.append(chart)
         self.worksheet.add_chart(chart.native(area))
 
