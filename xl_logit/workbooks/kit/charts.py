@@ -117,7 +117,6 @@ class SortedBars:
         _style_axis(chart.y_axis, Axis(self.axis_title, 0, _ROOM_FOR_NOTES, grid=False), "b")
         chart.x_axis.txPr = _lettering(10, styles.INK, bold=True)
         chart.y_axis.crosses, chart.y_axis.crossBetween = "max", "between"
-        chart.y_axis.tickLblPos = "none"
         chart.y_axis.numFmt = source.NumFmt(";;;", sourceLinked=False)
         return chart
 
@@ -211,7 +210,7 @@ def _name_at(point: int, side: Side, colour: str, size: int = 9) -> DataLabelLis
     parts = ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
     nothing: dict[str, Any] = {f"show{part}": False for part in parts}
     lettering = _lettering(size, colour)
-    lettering.bodyPr.wrap = "none"
+    vars(lettering.bodyPr)["wrap"] = "none"  # which openpyxl would take for no value
     place = None if side == "r" else side  # the default, for a point and for a bar
     label = DataLabel(point, txPr=lettering, dLblPos=place, **nothing | {"showSerName": True})
     return DataLabelList([label], txPr=lettering, **nothing)
