@@ -6,7 +6,15 @@ Run it in the checkout, on a quiet machine, with the extras `test` and `benchmar
 import subprocess
 import sys
 
-NAMES = ("fitting", "worksheet", "processes", "recalculation", "template_recalculation", "features")
+NAMES = (
+    "fitting",
+    "worksheet",
+    "processes",
+    "recalculation",
+    "template_recalculation",
+    "features",
+    "finding",
+)
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -16,7 +16,7 @@ from xl_logit.errors import OptionError
 from xl_logit.wording import listing, quote
 
 DecimalMark = Literal[".", ","]
-ModelKind = Literal["plain", "auto"]
+ModelKind = Literal["plain", "auto", "scorecard"]
 Method = Literal["auto", "ml", "firth"]
 Intervals = Literal["wald", "profile", "robust"]
 WeightKind = Literal["counts", "sampling"]
@@ -148,7 +148,7 @@ class Options(Reading):
     @property
     def pools(self) -> bool:
         """Whether the model pools and shrinks, and so can take rare levels and blanks."""
-        return self.model == "auto"
+        return self.model in ("auto", "scorecard")
 
     @property
     def keeps_blanks(self) -> bool:

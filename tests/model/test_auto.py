@@ -8,7 +8,7 @@ import pytest
 from scipy.special import expit, logit
 
 import xl_logit
-from tests.support.models import close, message
+from tests.support.models import close, message, simulated
 from xl_logit.explain.record import record
 from xl_logit.options import Stakes
 from xl_logit.udfs import LOGIT_FIT, LOGIT_PREDICT, ODDS_RATIO
@@ -197,6 +197,21 @@ def test_a_holdout_takes_no_part():
     alone = auto(data[data.year == 2025].drop(columns="year"))
     assert model.coefficients.to_dict() == alone.coefficients.to_dict()
     assert model.holdout.auc == close(xl_logit.auc(data.y[1_500:], alone.predict(data[1_500:])))
+
+
+def test_the_plain_model_says_what_it_misses():
+    data, new = customers()[0], customers(20_000, seed=1)[0]
+    plain = xl_logit.fit(data, "y")
+    gain = xl_logit.auc(new.y, auto(data).predict(new)) - xl_logit.auc(new.y, plain.predict(new))
+    assert plain.shortfall.gain == pytest.approx(gain, abs=0.015)
+    [note] = [note for note in plain.notes if "(--model auto)" in note]
+    assert "tenure bends, where this model is straight; calls and plan act together" in note
+    assert xl_logit.fit(data, "y", ["tenure", "plan", "calls"]).shortfall is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_plain_model_that_is_right_is_left_in_peace(seed):
+    assert xl_logit.fit(simulated(seed, 3_000), "y").shortfall is None
 
 
 def test_options_that_belong_to_the_plain_model_are_refused():

@@ -102,7 +102,7 @@ class Cases:
         units = self.positions if self.clusters is None else self.clusters
         return Sampling(self.counts, pd.factorize(units)[0])
 
-    @property
+    @cached_property
     def worth(self) -> float:
         """The independent cases that a weight of 1 is worth: 1 over the rate's design effect."""
         if self.sampling is None:

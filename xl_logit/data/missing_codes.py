@@ -1,6 +1,7 @@
 """Numbers and words that stand for "unknown" in a column: -999, 9999, or R's NA."""
 
 import re
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,6 +38,10 @@ class BlankMarks:
             return column
         elif codes is None and not is_category:
             codes = conventional_codes(column)
+        if codes and self.options.model == "scorecard" and not is_category and not words:
+            column = copy(column)
+            column.special_codes = tuple(codes)
+            return column
         return column.with_blanks(codes or (), words) if codes or words else column
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,10 @@ class _Sum:
 
 
 def tied_design(
-    free: Sequence[Sequence[Term]], inputs: Mapping[str, Input], values: Values
+    free: Sequence[Sequence[Term]],
+    inputs: Mapping[str, Input],
+    values: Values,
+    at_zero: Sequence[Term] = (),
 ) -> TiedDesign:
     """Every level and blank of a column in use gets a row, so that none is taken for new."""
     order = {name: place for place, name in enumerate(inputs)}
@@ -65,7 +69,7 @@ def tied_design(
         for terms in free
     ]
     by_columns: dict[tuple[str, ...], dict[Term, None]] = {}
-    for term in sorted((term for terms in free for term in terms), key=_rising):
+    for term in sorted(chain(at_zero, *free), key=_rising):
         by_columns.setdefault(term.columns, {})[term] = None
     for name in {name for columns in by_columns for name in columns}:
         read = inputs[name]
@@ -79,10 +83,10 @@ def tied_design(
         terms += by_columns[columns]
     place_of = {term: place for place, term in enumerate(terms)}
     places = [[place_of[term] for term in own] for own in free]
-    at_zero = frozenset(range(1, len(terms))).difference(*places)
+    spare = frozenset(range(1, len(terms))).difference(*places)
     encoding = Encoding(tuple(terms))
     used = {name: values[name] for name in encoding.inputs}
-    return TiedDesign(encoding, effects, at_zero, used, places)
+    return TiedDesign(encoding, effects, spare, used, places)
 
 
 def _rising(term: Term) -> list[tuple[float, ...]]:

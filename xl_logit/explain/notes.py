@@ -11,6 +11,7 @@ from xl_logit.explain.overlap import overlap_notes
 from xl_logit.explain.reading import reading_notes, wild_finding
 from xl_logit.explain.sampling import population_text, sampling_notes, unseen_notes
 from xl_logit.explain.separation import separation_note
+from xl_logit.explain.shapes import shortfall_notes
 from xl_logit.explain.slots import fill
 from xl_logit.model.estimates import Role, TermEstimate
 from xl_logit.model.findings import Findings
@@ -34,7 +35,12 @@ _SHORT_SEPARATED = (
 
 
 def notes(findings: Findings) -> list[Note]:
-    found = [*unseen_notes(findings), *data_notes(findings), *map(Note, overlap_notes(findings))]
+    found = [
+        *unseen_notes(findings),
+        *shortfall_notes(findings),
+        *data_notes(findings),
+        *map(Note, overlap_notes(findings)),
+    ]
     return sorted(found, key=lambda note: not note.warning)
 
 

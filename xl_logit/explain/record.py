@@ -60,6 +60,7 @@ def record(findings: Findings, stakes: Stakes) -> Record:
         and _performance(findings.cross_validated, stakes),
         "holdout": findings.holdout and _performance(findings.holdout, stakes),
         "unseen": findings.unseen and _performance(findings.unseen, stakes),
+        "shortfall": findings.shortfall and asdict(findings.shortfall),
         "dominance": findings.dominance and asdict(findings.dominance),
     }
     return plain_data(content)

@@ -1,9 +1,10 @@
 """A shrunk model's curves, pools and pairs, in the user's own units."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from xl_logit.explain.figures import rounded, significant, value_text
+from xl_logit.explain.note import Note
 from xl_logit.explain.odds import HUGE_RATIO, TINY_RATIO, condition_text, ends_of, odds_change
 from xl_logit.model.findings import Findings
 from xl_logit.model.odds_ratios import OddsRatio
@@ -13,6 +14,7 @@ from xl_logit.wording import counted, listing
 # Odds within this factor of each other are told as level.
 _LEVEL = 1.1
 _JUMP = 0.005
+_SERIOUS_GAIN = 0.03
 _NAMED_RATIOS = {0.5: "halve", 2: "double", 3: "triple"}
 
 
@@ -53,6 +55,24 @@ def explain_rule(rule: PairRule) -> str:
     return (
         f"Where {rule_text(rule)} ({counted(rule.cases, 'case')}), the odds are multiplied by a "
         f"further {significant(rule.estimate.odds_ratio, 2)}."
+    )
+
+
+def shortfall_notes(findings: Findings) -> Iterator[Note]:
+    if (found := findings.shortfall) is None:
+        return
+    causes = []
+    if found.bend:
+        verb = "bend" if found.bend[1:] else "bends"
+        causes.append(f"{listing(found.bend, most=3)} {verb}, where this model is straight")
+    if found.pairs:
+        causes.append(f"{listing(found.pairs[0])} act together")
+    cause = "; ".join(causes) or "this model follows the noise in its weaker columns"
+    yield Note(
+        f"A better model is within reach, with an AUC about {rounded(found.gain, 2)} higher on "
+        f"unseen rows: {cause}.",
+        "To fit it, have the terms chosen for you {model:auto}.",
+        warning=found.gain >= _SERIOUS_GAIN,
     )
 
 

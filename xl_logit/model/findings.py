@@ -33,6 +33,7 @@ from xl_logit.model.predictors import Predictor, describe_predictor
 from xl_logit.model.pushes import Means, part_means
 from xl_logit.model.separation_causes import Cause, separation_causes
 from xl_logit.model.shapes import PairRule, average_odds_ratios, pair_rules
+from xl_logit.model.shortfall import Shortfall, find_shortfall
 from xl_logit.model.shrunk_inference import ShrunkInference
 from xl_logit.model.wild_values import Wild, wild_values
 from xl_logit.options import Options, WeightKind
@@ -328,6 +329,13 @@ class Findings:
         if len(self.equation.inputs) < 2 or self.auc < VERY_HIGH_AUC or self.unseen is None:
             return None
         return find_dominance(self.built, self.unseen.auc, self.siblings, self.held_out)
+
+    @_result
+    def shortfall(self) -> Shortfall | None:
+        """Only where the user left the model to us."""
+        if self.options.model != "plain" or self.options.names_predictors or not self.out_of_fold:
+            return None
+        return find_shortfall(self.built.recipe, self.out_of_fold)
 
     @_result
     def scores(self) -> Predictions:

@@ -70,6 +70,8 @@ class Column:
     fetch_text: Callable[[], Array] | None = None
     why_empty = "is empty"
     blank_codes: tuple[float, ...] = ()
+    # Codes that stay numbers, for a model that gives each a band of its own.
+    special_codes: tuple[float, ...] = ()
     blank_words: frozenset[str] = frozenset()
 
     def __init__(

@@ -116,6 +116,10 @@ class ShrunkFit:
         spread -= np.outer(sums, sums) / total
         return float(chdtrc(max(len(places) - 1, 1), scores @ np.linalg.solve(spread, scores)))
 
+    def log_odds_of(self, places: Ints) -> Floats:
+        """What these features add to each row."""
+        return self.coefficients[places] @ self._features[places]
+
     def spread_of(self, places: Ints) -> float:
         """The weighted variance of the log-odds that these features give."""
         own = self.coefficients[places]

@@ -103,7 +103,8 @@ class Encoding:
         with np.errstate(invalid="ignore", over="ignore"):
             for step, weight in steps:
                 if isinstance(step, str):
-                    total += lookups[step].take(values[step].astype(np.intp, copy=False))
+                    codes = np.nan_to_num(values[step], nan=UNSEEN)
+                    total += lookups[step].take(codes.astype(np.intp, copy=False))
                 else:
                     total += weight * self.product(step.parts, values)
         return total

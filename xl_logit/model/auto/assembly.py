@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import block_diag
 
-from xl_logit.arrays import Array, Floats, Ints
+from xl_logit.arrays import Floats
 from xl_logit.data.cases import Cases
 from xl_logit.data.design import Design, read_columns
 from xl_logit.data.selection import Selection
 from xl_logit.data.tied_design import tied_design
-from xl_logit.model.auto.candidates import Candidate, Category, Number
+from xl_logit.model.auto.candidates import Sample
 from xl_logit.model.auto.effects import Effect, Simplified
 from xl_logit.model.auto.search import search
 from xl_logit.stats.fit import Fit
@@ -18,11 +18,7 @@ from xl_logit.stats.logistic import fit_shrunk
 from xl_logit.stats.pruning import worth_keeping
 from xl_logit.stats.shrinkage import ShrunkFit
 from xl_logit.stats.threads import one_blas_thread
-from xl_logit.terms.inputs import Input
 
-# The search sees at most this many entries of each class, or a share of a very long table.
-_SEARCHED = 20_000
-_SHARE_SEARCHED = 16
 # The most that doubt adds to an effect's bar, and the p-value that clears it of doubt.
 _DOUBT = 6.0
 _BEYOND_DOUBT = 0.002
@@ -31,29 +27,13 @@ _BEYOND_DOUBT = 0.002
 @one_blas_thread()
 def auto_model(selection: Selection, cases: Cases) -> tuple[Design, Fit]:
     inputs, values = read_columns(selection, cases, pooling=True)
-    worth = cases.worth
-    entries = _searched(cases)
-    weights = cases.counts[entries] * worth
-    columns = [_candidate(read, values[name][entries], weights) for name, read in inputs.items()]
-    working, effects = search(columns, cases.actual[entries], weights)
+    sample = Sample.of(cases)
+    working, effects = search([sample.candidate(inputs[n], values[n]) for n in inputs], sample)
     simplified, penalty, start = _simplified(working, effects)
     design = tied_design([terms for simple in simplified for terms in simple.free], inputs, values)
-    return design, fit_shrunk(design.columns(), cases.actual, cases.weights, penalty / worth, start)
-
-
-def _searched(cases: Cases) -> Ints | slice:
-    """Sampling by outcome moves the intercept alone, and keeps the most information."""
-    most = max(_SEARCHED, len(cases) // _SHARE_SEARCHED)
-    classes = np.flatnonzero(cases.actual), np.flatnonzero(~cases.actual)
-    if max(map(len, classes)) <= most:
-        return slice(None)
-    # The legacy generator's stream is frozen, so the model stays the same in every numpy.
-    shuffled = (np.random.RandomState(0).permutation(entries)[:most] for entries in classes)
-    return np.sort(np.concatenate(list(shuffled)))
-
-
-def _candidate(read: Input, cells: Array, weights: Floats) -> Candidate:
-    return Category(read, cells, weights) if read.levels else Number(read, cells, weights)
+    return design, fit_shrunk(
+        design.columns(), cases.actual, cases.weights, penalty / cases.worth, start
+    )
 
 
 def _simplified(

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from xl_logit.arrays import Array, Flags, Floats, Ints
+from xl_logit.data.cases import Cases
 from xl_logit.reading.cells import label_of
 from xl_logit.terms.inputs import Input
 from xl_logit.terms.parts import Band, Blank, Level, Part
@@ -16,6 +17,9 @@ _FINE_BINS = 96
 _PIECES = 10
 # A value in this share of the rows, such as 0 or 999, may differ sharply from its neighbours.
 _HEAVY = 0.1
+# The search sees at most this many entries of each class, or a share of a very long table.
+_SEARCHED = 20_000
+_SHARE_SEARCHED = 16
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,13 @@ class Category:
 class Number:
     """`numbers` have their blanks filled. Bin k runs from `edges[k - 1]` to under `edges[k]`."""
 
-    def __init__(self, read: Input, cells: Floats, weights: Floats) -> None:
+    def __init__(self, read: Input, cells: Floats, weights: Floats, bins: int) -> None:
         self.read, self.numbers = read, read.filled(cells)
         self.blank = None if read.fill is None else np.isnan(cells)
         self._values, places = np.unique(self.numbers, return_inverse=True)
         self._tally = sums(places, weights, len(self._values))
-        self.edges = self._values[even_cuts(self._tally, _FINE_BINS)]
-        if len(self._values) > _FINE_BINS:
+        self.edges = self._values[even_cuts(self._tally, bins)]
+        if len(self._values) > bins:
             self.edges = _rounded(np.append(self._values[0], self.edges))[1:]
         self._bin_of = np.searchsorted(self.edges, self._values, side="right")
         self.codes = self._bin_of.take(places)
@@ -114,6 +118,35 @@ class Number:
 
 
 Candidate = Number | Category
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The entries that the search sees, weighted as the independent cases that they are worth."""
+
+    entries: Ints | slice
+    actual: Flags
+    weights: Floats
+
+    @classmethod
+    def of(cls, cases: Cases) -> "Sample":
+        """Sampling by outcome moves the intercept alone, and keeps the most information."""
+        most = max(_SEARCHED, len(cases) // _SHARE_SEARCHED)
+        classes = np.flatnonzero(cases.actual), np.flatnonzero(~cases.actual)
+        entries: Ints | slice = slice(None)
+        if max(map(len, classes)) > most:
+            # The legacy generator's stream is frozen, so the model is the same in every numpy.
+            shuffled = [np.random.RandomState(0).permutation(each)[:most] for each in classes]
+            entries = np.sort(np.concatenate(shuffled))
+        return cls(entries, cases.actual[entries], cases.counts[entries] * cases.worth)
+
+    def candidate(self, read: Input, cells: Array, bins: int = _FINE_BINS) -> Candidate:
+        own = cells[self.entries]
+        return (
+            Category(read, own, self.weights)
+            if read.levels
+            else Number(read, own, self.weights, bins)
+        )
 
 
 def sums(codes: Ints, values: Floats, size: int) -> Floats:

@@ -6,9 +6,9 @@ from typing import TypeGuard
 
 import numpy as np
 
-from xl_logit.arrays import Flags, Floats
+from xl_logit.arrays import Floats
 from xl_logit.model.auto import rules
-from xl_logit.model.auto.candidates import Candidate, Category, Number, sums
+from xl_logit.model.auto.candidates import Candidate, Category, Number, Sample, sums
 from xl_logit.model.auto.effects import (
     BLANK,
     MOST_LEVELS_APART,
@@ -23,6 +23,7 @@ from xl_logit.stats.shrinkage import Group, Prior, ShrunkFit
 _MOST_FIRST_FEATURES = 600
 _MOST_BENT = 30
 _TWINS = 0.99
+_CLEARLY_BETTER = 0.2
 _TELLS_ALONE = 0.05
 # The log Bayes factor at which a line may bend, or many levels differ.
 _CLEAR_EVIDENCE = 1.5
@@ -44,9 +45,12 @@ _ROUGHNESS_OF_SCORES = 1.5
 
 
 def search(
-    columns: Sequence[Candidate], actual: Flags, weights: Floats
+    columns: Sequence[Candidate], sample: Sample, *, pairs: bool = True, twins: float = _TWINS
 ) -> tuple[ShrunkFit, list[Effect]]:
-    fit, columns = ShrunkFit(actual, weights), _without_twins(columns, weights)
+    """Numbers whose ranks correlate above `twins` are left out, but for one."""
+    weights = sample.weights
+    fit = ShrunkFit(sample.actual, weights)
+    columns = _without_twins(columns, fit, weights, twins)
     effects = _first_effects(fit, _promising(columns, fit), weights)
     fit.refit(0)
     for effect in effects:
@@ -56,18 +60,25 @@ def search(
     _bend(fit, [effect for effect in effects if isinstance(effect, Curve)])
     for updates in (2, 2):
         fit.refit(updates)
-    effects += _rules(fit, effects)
+    effects += _rules(fit, effects, _PAIRED * pairs)
     fit.refit(1)
     return fit, effects
 
 
-def _without_twins(columns: Sequence[Candidate], weights: Floats) -> list[Candidate]:
+def _without_twins(
+    columns: Sequence[Candidate], fit: ShrunkFit, weights: Floats, limit: float
+) -> list[Candidate]:
     """Two numbers in the same order would share one effect, in ways that make no sense apart."""
     numbers = [c for c in columns if isinstance(c, Number) and c.blank is None]
     ranks = np.array([c.ranks for c in numbers], np.float32).reshape(len(numbers), len(weights))
     ranks *= np.sqrt(weights / weights.sum(), dtype=np.float32)
-    alike = np.triu(np.abs(np.dot(ranks, ranks.T)) > _TWINS, 1)
-    twins = {numbers[at] for at in np.flatnonzero(alike.any(axis=0))}
+    alike = np.triu(np.abs(np.dot(ranks, ranks.T)) > limit, 1)
+    twins: set[Candidate] = set()
+    for first, later in ((numbers[i], numbers[j]) for i, j in np.argwhere(alike).tolist()):
+        if twins.isdisjoint((first, later)):
+            evidence = _evidence_alone(first, fit)
+            better = _evidence_alone(later, fit) > evidence + _CLEARLY_BETTER * (abs(evidence) + 1)
+            twins.add(first if better else later)
     return [column for column in columns if column not in twins]
 
 
@@ -134,9 +145,9 @@ def _bend(fit: ShrunkFit, curves: Sequence[Curve]) -> None:
     _added(fit, [(curve, group) for curve, size in bent for group in curve.bend(size)])
 
 
-def _rules(fit: ShrunkFit, effects: Sequence[Effect]) -> list[Effect]:
+def _rules(fit: ShrunkFit, effects: Sequence[Effect], paired: int) -> list[Effect]:
     strongest = sorted(effects, key=lambda effect: -fit.spread_of(effect.places))
-    axes = [_axis(effect, fit) for effect in strongest[:_PAIRED]]
+    axes = [_axis(effect, fit) for effect in strongest[:paired]]
     numbers = [e.column for e in strongest if isinstance(e, Curve) and len(e.column.counts) > 3]
     pairs, numbers = rules.Pairs(axes), numbers[:_BANDED]
     strict = 2 * math.log(math.comb(len(axes), 2) + len(numbers) + 1) + _BAR_OFFSET
