@@ -51,7 +51,11 @@ class Banding:
     def places(self, values: Array) -> Ints:
         if self.of_level:
             return np.take(self.of_level, values, mode="clip")
-        return np.searchsorted([*self.edges, math.inf], values, side="right")
+        # With so few edges, this is several times as quick as a search. A blank is below none.
+        places = np.full(len(values), len(self.edges) + 1, np.int16)
+        for edge in (*self.edges, math.inf):
+            places -= values < edge
+        return places.astype(np.intp)
 
 
 @dataclass(frozen=True)

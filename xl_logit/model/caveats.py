@@ -14,7 +14,7 @@ from xl_logit.model.odds_ratios import OddsRatio
 from xl_logit.stats.distributions import critical_z, ratio
 from xl_logit.terms.equation import Equation
 
-HIGH_VIF = 10
+HIGH_VIF, _LOW_VIF = 10, 1.1
 
 
 def overlapping(design: Design, vifs: Sequence[tuple[float, int]]) -> dict[str, float]:
@@ -31,6 +31,11 @@ def overlapping(design: Design, vifs: Sequence[tuple[float, int]]) -> dict[str, 
     return {
         name: vif for name, vif in sorted(per_term.items(), key=lambda e: -e[1]) if vif > HIGH_VIF
     }
+
+
+def unrelated(vifs: Sequence[tuple[float, int]], inference: Inference) -> bool:
+    """Whether no effects are related enough to form a group, which spares looking for one."""
+    return all(vif < _LOW_VIF for vif, _ in vifs) and not inference.redundant.any()
 
 
 def overlaps(

@@ -18,7 +18,7 @@ from xl_logit.data.siblings import Siblings
 from xl_logit.errors import DataError
 from xl_logit.model.bands import Bands, bands_of
 from xl_logit.model.building import Recipe, build_model
-from xl_logit.model.caveats import overlapping, overlaps, reverses, stand_ins
+from xl_logit.model.caveats import overlapping, overlaps, reverses, stand_ins, unrelated
 from xl_logit.model.combinations import unseen_combinations
 from xl_logit.model.cross_validation import OutOfFold, cross_validate
 from xl_logit.model.dominance import VERY_HIGH_AUC, Dominance, find_dominance
@@ -237,7 +237,7 @@ class Findings:
     @_result
     def overlaps(self) -> dict[str, tuple[str, ...]]:
         """The predictors whose odds ratios cannot be read alone, with those that they overlap."""
-        if self.shrunk:
+        if self.shrunk or unrelated(self._importance.vifs, self.inference):
             return {}
         return overlaps(self._overlap.members, self.equation, self.overlapping)
 

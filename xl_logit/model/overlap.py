@@ -24,7 +24,7 @@ _AS_GOOD = 0.98
 _STEADY = 0.7
 # Of two columns that tell much the same story, the one that takes fewer figures tells it better.
 _COST_OF_DOUBLING = 0.04
-_NEWTON_STEPS = 4
+_NEWTON_STEPS, _NEAR = 4, 1e-4
 
 
 @dataclass(frozen=True)
@@ -129,6 +129,8 @@ class Overlap:
         for _ in range(_NEWTON_STEPS):
             fitted = expit(rest)
             mean = float(np.clip(shares @ fitted, 1e-12, 1 - 1e-12))
+            if abs(rate - logit(mean)) < _NEAR:
+                break
             slope = shares @ (fitted * (1 - fitted)) / (mean * (1 - mean))
             rest += (rate - logit(mean)) / max(slope, 0.2)
         gap = np.logaddexp(0, rest) - np.logaddexp(0, self._log_odds)
