@@ -197,8 +197,8 @@ def test_the_fit_table_and_its_odds_ratios_say_which_terms_overlap():
     table = LOGIT_FIT(data[["y"]], data.drop(columns="y"))
     for rows in (table, ODDS_RATIO(table)):
         said = {row[0]: row[-1] for row in rows}
-        assert said["tenure"].endswith("It overlaps with total, so read it with care.")
-        assert said["total"].endswith("Taken alone, it points the other way.")
+        assert "It overlaps with total, so read it with care." in said["tenure"]
+        assert "Taken alone, it points the other way." in said["total"]
         assert "overlap" not in said["other"]
 
 
@@ -232,3 +232,19 @@ def test_the_sheet_of_odds_ratios_says_which_overlap(tmp_path):
     cells = xlsx.read(tmp_path / "report.xlsx")
     assert all(words.endswith("so read it with care.") for words in cells["effect_words"][:2])
     assert "Adjusting reverses it." in cells.text("Odds ratios")
+
+
+@pytest.mark.parametrize("effect", [0, 1.2])
+def test_copied_events_seldom_make_drivers_or_links_out_of_noise(effect):
+    real, false_drivers, false_links = {"x0"} if effect else set(), 0, 0
+    for seed in range(12):
+        random = np.random.RandomState(seed)
+        columns = pd.DataFrame(random.normal(size=(600, 12))).add_prefix("x")
+        once = with_outcome(columns, effect * columns.x0 - 2, random)
+        data = pd.concat([once, *[once[once.y]] * 6], ignore_index=True)
+        drivers, alone = set(leading(xl_logit.fit(data, "y"))), xl_logit.screen(data, "y")
+        links = set(alone.index[alone.link != "unclear"])
+        assert real <= drivers & links
+        false_drivers += drivers != real
+        false_links += links != real
+    assert max(false_drivers, false_links) <= 3

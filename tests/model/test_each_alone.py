@@ -94,6 +94,8 @@ def test_clusters_keep_repeated_noise_from_looking_like_a_link():
     once = pd.DataFrame(random.normal(size=(150, 12))).assign(y=random.rand(150) < 0.4)
     data = once.loc[once.index.repeat(6)].reset_index(names="CustomerID")
     assert set(xl_logit.screen(data, "y").link) == {"unclear"}
+    data.iloc[:, 1:13] += random.normal(0, 0.01, (900, 12))  # No longer exact copies.
+    assert set(xl_logit.screen(data, "y").link) == {"unclear"}
     assert (xl_logit.screen(data, "y", cluster="none").link != "unclear").sum() > 6
 
 

@@ -43,6 +43,16 @@ class Siblings:
         return cases.take(later) if len(later) else None
 
     @cached_property
+    def inflation(self) -> float:
+        """How many times too large copies make a chi-square, unless clusters allow for them."""
+        cases = self.dataset.cases
+        if cases.clusters is not None or self.copies is None:
+            return 1.0
+        residuals, copied = cases.actual - cases.actual.mean(), self.copies >= 0
+        totals = np.append(np.bincount(self.copies[copied], residuals[copied]), residuals[~copied])
+        return max(float(totals @ totals / (residuals @ residuals)), 1.0)
+
+    @cached_property
     def held_out_copies(self) -> int:
         """How many held-out rows are copies of rows fitted."""
         fitted, held = self.dataset.cases, self.dataset.held_out

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from xl_logit.model.bands import Bands
 from xl_logit.model.overlap import Group
-from xl_logit.stats.distributions import ChiSquareTest
+from xl_logit.stats.distributions import ChiSquareTest, discoveries
 
 # Among many predictors some pass their test by luck. They are also weaker than this.
 _SLIGHT = 0.02
@@ -58,7 +61,17 @@ class Evidence:
         p_value, bar = self.groups[group.names].p_value, 1 - self.confidence
         if p_value < bar / len(self.groups):
             return True
-        return p_value < bar and self.model_is_clear and strength >= _SLIGHT
+        likely = p_value < bar and self._among_discoveries[group.names]
+        return likely and self.model_is_clear and strength >= _SLIGHT
+
+    @cached_property
+    def _among_discoveries(self) -> dict[tuple[str, ...], bool]:
+        """If there are none, twice the rate: a clear model owes that to something."""
+        p_values = np.array([test.p_value for test in self.groups.values()])
+        found = discoveries(p_values, 1 - self.confidence)
+        if not found.any():
+            found = discoveries(p_values, 2 * (1 - self.confidence))
+        return dict(zip(self.groups, found.tolist(), strict=True))
 
 
 def rank_drivers(

@@ -248,10 +248,10 @@ class Findings:
         tests = {
             group.names: self._importance.columns_test(
                 group.names, without=stand_ins(group.names, self.inference)
-            )
+            ).deflated(self.siblings.inflation)
             for group in self._overlap.groups
         }
-        return Evidence(self.model_test, tests, self.confidence)
+        return Evidence(self.model_test.deflated(self.siblings.inflation), tests, self.confidence)
 
     @_result
     def drivers(self) -> list[Driver]:

@@ -11,6 +11,7 @@ from xl_logit.data.cases import Cases
 from xl_logit.data.dataset import Dataset, prepare
 from xl_logit.data.design import read_category
 from xl_logit.data.leakage import leaks
+from xl_logit.data.siblings import Siblings
 from xl_logit.model.bands import Bands, bands_of
 from xl_logit.model.crude import along_numbers, between_values, score_variance
 from xl_logit.model.estimates import Estimate
@@ -19,7 +20,7 @@ from xl_logit.model.predictors import Predictor, describe_predictor
 from xl_logit.options import Options
 from xl_logit.reading.column import Column
 from xl_logit.reading.table import Table
-from xl_logit.stats.distributions import chi_square_p, discoveries, ratio
+from xl_logit.stats.distributions import ChiSquareTest, discoveries, ratio
 from xl_logit.stats.ranking import rank
 from xl_logit.stats.roc import area_under_curve
 from xl_logit.stats.threads import one_blas_thread
@@ -69,14 +70,20 @@ class Screening:
 def screen_table(table: Table, options: Options) -> Screening:
     dataset = prepare(table, replace(options, missing="keep"), each_alone=True)
     population = dataset.cases.at_rate(options.population_rate)
-    found = [_alone(c, dataset, population, options.confidence) for c in dataset.selection.columns]
+    inflation = Siblings(dataset, options).inflation
+    found = [
+        _alone(column, dataset, population, options.confidence, inflation)
+        for column in dataset.selection.columns
+    ]
     clear = discoveries(np.array([column.p_value for column in found]), 1 - options.confidence)
     found = [replace(column, clear=bool(flag)) for column, flag in zip(found, clear, strict=True)]
     found.sort(key=lambda column: (not column.clear, -column.bands.information_value))
     return Screening(dataset, options, found)
 
 
-def _alone(column: Column, dataset: Dataset, population: Cases, confidence: float) -> ColumnAlone:
+def _alone(
+    column: Column, dataset: Dataset, population: Cases, confidence: float, inflation: float
+) -> ColumnAlone:
     cases, selection = dataset.cases, dataset.selection
     if column.name in selection.categorical:
         read, values = read_category(column, cases, selection.references.get(column.name))
@@ -84,7 +91,7 @@ def _alone(column: Column, dataset: Dataset, population: Cases, confidence: floa
         read, values = Input(column.name), cases.of(column.numbers())
     predictor, bands = describe_predictor(read, values, cases), bands_of(read, values, population)
     blank = cases.of(column.blanks)
-    p_value = _p_value(bands, values, cases)
+    p_value = _test(bands, values, cases).deflated(inflation).p_value
     if read.levels:
         auc = _auc(cases, bands.rates[bands.banding.places(values)])
     else:
@@ -96,7 +103,8 @@ def _alone(column: Column, dataset: Dataset, population: Cases, confidence: floa
         [slope] = along_numbers(cases.where(~blank), [values[~blank]], [step], confidence)
         ratios = [CrudeRatio("step", 0.0, predictor.step, slope)]
         # Bands find a bend, and the slope a faint trend. Two tries double the p-value.
-        p_value = min(2 * float(np.fmin(p_value, slope.p_value)), 1)
+        trend = ChiSquareTest(slope.z**2, 1).deflated(inflation)
+        p_value = min(2 * float(np.fmin(p_value, trend.p_value)), 1)
     suspect = bands.information_value > _WORTH_A_LOOK_FOR_LEAKAGE
     leak = suspect and bool(leaks([column], selection.categorical, cases))
     blanks = cases.where(blank).rows if blank.any() else 0
@@ -118,7 +126,7 @@ def _auc(cases: Cases, scores: Floats) -> float:
     return max(auc, 1 - auc)
 
 
-def _p_value(bands: Bands, values: Array, cases: Cases) -> float:
+def _test(bands: Bands, values: Array, cases: Cases) -> ChiSquareTest:
     """Pearson's test; under a sampling design, over the mean design effect (Rao and Scott 1981)."""
     count = len(bands.bands)
     places = bands.banding.places(values)
@@ -131,4 +139,4 @@ def _p_value(bands: Bands, values: Array, cases: Cases) -> float:
         ]
         expected = float((variances / totals).sum()) / (cases.rate * (1 - cases.rate))
         statistic *= ratio(count - 1, expected)
-    return chi_square_p(statistic, count - 1)
+    return ChiSquareTest(statistic, count - 1)

@@ -20,6 +20,9 @@ class ChiSquareTest:
     def p_value(self) -> float:
         return chi_square_p(self.chi_square, self.degrees_of_freedom)
 
+    def deflated(self, factor: float) -> "ChiSquareTest":
+        return ChiSquareTest(self.chi_square / factor, self.degrees_of_freedom)
+
 
 def critical_z(confidence: float) -> float:
     """The number of standard errors either side of an estimate: 1.96 at 0.95."""
