@@ -56,7 +56,7 @@ class Worker:
     def start():
         # -E ignores LibreOffice's PYTHONHOME; -P keeps the current folder off the import path.
         return subprocess.Popen(
-            [SETTINGS["python"], "-E", "-P", "-m", "xl_logit.hosts.calc_server"],
+            [SETTINGS["python"], "-E", "-P", "-m", "xl_logit.hosts.launcher", "calc"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

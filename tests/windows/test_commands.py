@@ -1,10 +1,13 @@
+import json
 import shutil
+import subprocess
 
 import pytest
 
 from tests.support import xlsx
 from tests.support.constructs import unvouched
 from tests.support.needs import EXAMPLES
+from tests.support.sheet_rows import CHURNED, TENURE
 
 AUC_IN_R = 0.8297267
 
@@ -38,3 +41,10 @@ def test_a_report_that_is_open_is_left_as_it_is(venv, folder):
         )
     assert "Excel" in refused.stderr
     assert (refused.returncode, report.read_text()) == (1, "mine")
+
+
+def test_calcs_worker_runs_with_no_environment_active(conda):
+    command = [conda.home / "python.exe", "-E", "-P", "-m", "xl_logit.hosts.launcher", "calc"]
+    request = json.dumps(["LOGIT_FIT", [[CHURNED, 301], [TENURE, 301]]])
+    answer = subprocess.run(command, input=request, capture_output=True, text=True, timeout=240)
+    assert json.loads(answer.stdout)[2][:2] == ["tenure", pytest.approx(-0.0845857)]

@@ -26,7 +26,7 @@ class Python:
     @property
     def server_command(self) -> str:
         """-P keeps the current folder off the import path. The DLL fills in $(CLSID)."""
-        return f'"{self.executable}" -P -m xl_logit.hosts.excel_launcher $(CLSID)'
+        return f'"{self.executable}" -P -m xl_logit.hosts.launcher excel $(CLSID)'
 
 
 def modules(python: Python) -> dict[str, str]:
