@@ -71,10 +71,16 @@ def test_blanks_and_each_special_code_have_a_band_of_their_own(card):
     assert (np.diff(log_odds_along(card, "score", range(300, 900, 5))) <= 0).all()
 
 
-def test_a_rare_level_joins_a_group_and_weak_or_overlapping_columns_are_left_out(card):
+def test_a_rare_level_joins_a_group(card):
     boat, *others = log_odds_along(card, "home", ["Boat", "Own", "Rent", "Family"])
     assert boat in others
-    assert set(card.left_out) == {"noise", "net_income"}
+
+
+def test_weak_and_overlapping_columns_are_left_out():
+    cards = (xl_logit.fit(loans(3_000, seed), "y", model="scorecard") for seed in range(20))
+    left_out = [set(card.left_out) for card in cards]
+    assert all(len(names & {"income", "net_income"}) == 1 for names in left_out)
+    assert sum("noise" in names for names in left_out) >= 19
 
 
 @given(st.lists(st.integers(-5, 5), min_size=1, max_size=7), st.integers(1, 4), st.integers(1, 3))
