@@ -7,6 +7,7 @@ from pathlib import Path
 import xl_logit
 from benchmarks.shapes import simulate
 from benchmarks.timing import seconds
+from xl_logit.options import Reading, Stakes
 from xl_logit.scoring import read_and_score
 from xl_logit.workbooks.report.new_scores import build_scored
 
@@ -26,7 +27,7 @@ def measure(rows, folder):
         return xl_logit.fit(source, "y", **options)
 
     def score():
-        scoring = read_and_score(report, data, None, None, None)
+        scoring = read_and_score(report, data, Stakes(), Reading())
         build_scored(scoring).save(Path(folder, "scored.xlsx"), force=True)
 
     calls = {

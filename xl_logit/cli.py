@@ -131,21 +131,19 @@ def report(
 def score(
     report: Annotated[Path, typer.Argument(help="A report written by `xl-logit report`.")],
     new_data: Data,
+    stakes: Stakes,
     reading: Reading,
     output: Output = None,
-    threshold: Annotated[
-        float | None, typer.Option(metavar="T", help="Default: the report's.")
-    ] = None,
     force: Force = False,
 ) -> None:
-    """Score new rows with the model in a report."""
+    """Score new rows with a report's model. Its saved threshold and campaign are the defaults."""
     from xl_logit.explain.scoring import scoring_sentences
     from xl_logit.scoring import read_and_score
     from xl_logit.workbooks.report.new_scores import build_scored
 
     destination = _destination(output, f"{new_data.stem}_scored", force, [report, new_data])
     with destination as path, _progress(f"Scoring {new_data.name}"):
-        scoring = read_and_score(report, new_data, threshold, reading)
+        scoring = read_and_score(report, new_data, stakes, reading)
         build_scored(scoring).save(path, force=force, inputs=[report, new_data])
     _finish(path, scoring_sentences(scoring))
 

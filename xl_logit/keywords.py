@@ -9,13 +9,13 @@ from xl_logit.options import declared
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def with_keywords(group: type) -> Callable[[Function], Function]:
-    """Shows the group's options in place of `**keywords`, for help() and for editors."""
+def with_keywords(*groups: type) -> Callable[[Function], Function]:
+    """Shows the groups' options in place of `**keywords`, for help() and for editors."""
 
     def describe(function: Function) -> Function:
         *own, _ = inspect.signature(function).parameters.values()
-        options = declared(group)
-        offered = inspect.signature(group).parameters
+        options = {name: option for group in groups for name, option in declared(group).items()}
+        offered = {n: p for group in groups for n, p in inspect.signature(group).parameters.items()}
         keywords = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=offered[name].default)
             for name in options

@@ -21,6 +21,7 @@ Method = Literal["auto", "ml", "firth"]
 Intervals = Literal["wald", "profile", "robust"]
 WeightKind = Literal["counts", "sampling"]
 Names = str | Sequence[str]
+USUAL_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
@@ -162,23 +163,67 @@ class Options(Reading):
 
 @dataclass(frozen=True)
 class Stakes:
-    """Where to draw the line, and what each kind of mistake costs."""
+    """Where to draw the line, what each kind of mistake costs, and what a campaign can win."""
 
     threshold: Annotated[
-        float, Option("Flag at or above this probability. Default: 0.5.", "T", "threshold")
-    ] = 0.5
+        float | None,
+        Option(
+            "Flag at or above this probability. Default: 0.5; in a report, what costs recommend.",
+            "T",
+            "threshold",
+        ),
+    ] = None
     cost_fp: Annotated[float | None, Option("The cost of a false alarm.", "C", "cost_fp")] = None
     cost_fn: Annotated[float | None, Option("The cost of a missed event.", "C", "cost_fn")] = None
+    _: KW_ONLY
+    capacity: Annotated[int | None, Option("The most cases that you can contact.", "N", "")] = None
+    value: Annotated[
+        str | float | None,
+        Option("What an event is worth, to rank by expected gain.", "COL|NUMBER", ""),
+    ] = None
+    success_rate: Annotated[
+        float | None, Option("The share of contacts that win the value. Default: 1.", "R", "")
+    ] = None
+    contact_cost: Annotated[
+        float | None, Option("What each contact costs. Default: 0.", "C", "")
+    ] = None
 
     def __post_init__(self) -> None:
-        check_threshold(self.threshold)
+        if self.threshold is not None:
+            check_threshold(self.threshold)
         check_costs(self.cost_fp, self.cost_fn)
+        _check_amount("capacity", self.capacity, "a whole number, 0 or more", whole=True)
+        _check_amount("success rate", self.success_rate, "from 0 to 1, such as 0.3", most=1)
+        _check_amount("contact cost", self.contact_cost, "a number, 0 or more")
+        if not isinstance(self.value, str):
+            check_value(self.value)
 
     @property
     def costs(self) -> tuple[float, float] | None:
         if self.cost_fp is None or self.cost_fn is None:
             return None
         return self.cost_fp, self.cost_fn
+
+    @property
+    def stated_threshold(self) -> float:
+        """Whatever the costs."""
+        return USUAL_THRESHOLD if self.threshold is None else self.threshold
+
+    @property
+    def line(self) -> float:
+        """The threshold to decide by: the one given, or else the one that the costs recommend."""
+        if self.threshold is None and self.costs:
+            return self.costs[0] / sum(self.costs)
+        return self.stated_threshold
+
+    @property
+    def draws_line(self) -> bool:
+        """If not, a capacity is filled from the top of the list, however low that goes."""
+        return self.threshold is not None or self.costs is not None
+
+    @property
+    def has_campaign(self) -> bool:
+        return self.capacity is not None or self.value not in (None, "none")
 
 
 def _declared(group: type) -> dict[str, Option]:
@@ -222,6 +267,19 @@ def check_costs(cost_fp: float | None, cost_fn: float | None) -> None:
             raise OptionError(f"A cost must be a number, 0 or more, not {cost}.")
     if cost_fp == cost_fn == 0:
         raise OptionError("At least one of the two costs must be above 0.")
+
+
+def check_value(value: float | None) -> None:
+    _check_amount("value", value, "a column, or a number that is 0 or more")
+
+
+def _check_amount(
+    what: str, amount: float | None, wanted: str, *, most: float = 1e15, whole: bool = False
+) -> None:
+    if amount is None:
+        return
+    if not (_is_number(amount) and 0 <= amount <= most) or (whole and amount % 1):
+        raise OptionError(f"The {what} must be {wanted}, not {amount}.")
 
 
 def check_choice(option: str, value: object, choices: Sequence[str]) -> None:

@@ -1,34 +1,31 @@
 """Scores new rows with the model stored in a report. `xl_logit` exports `score`."""
 
+import math
 import os
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from xl_logit.errors import DataError
+from xl_logit.errors import DataError, OptionError
 from xl_logit.explain.scoring import added_columns, copied_cells, free_header
 from xl_logit.keywords import with_keywords
+from xl_logit.model.campaign import Offer
 from xl_logit.model.scoring import Scoring
-from xl_logit.options import Reading, check_threshold
+from xl_logit.options import Reading, Stakes, declared
 from xl_logit.output import user_path
 from xl_logit.reading.sources import Source, read_table
 from xl_logit.workbooks.report.saved import read_report
 
 
-@with_keywords(Reading)
-def score(
-    report: str | os.PathLike[str],
-    new: Source,
-    *,
-    threshold: float | None = None,
-    **reading: Any,
-) -> pd.DataFrame:
+@with_keywords(Stakes, Reading)
+def score(report: str | os.PathLike[str], new: Source, **options: Any) -> pd.DataFrame:
     """`new` with each row's probability, decision, rank, decile and three main reasons.
 
-    The threshold is the report's own unless one is given.
+    The threshold, costs and campaign are the report's own, but for those given.
     """
-    scoring = read_and_score(user_path(report), new, threshold, Reading(**reading))
+    given = Stakes(**{name: options.pop(name) for name in declared(Stakes) if name in options})
+    scoring = read_and_score(user_path(report), new, given, Reading(**options))
     table = scoring.table
     if not isinstance(new, pd.DataFrame):
         cells = {place: copied_cells(scoring, column) for place, column in enumerate(table.columns)}
@@ -37,14 +34,32 @@ def score(
     return new.assign(**added)
 
 
-def read_and_score(report: Path, new: Source, threshold: float | None, reading: Reading) -> Scoring:
-    model, saved_threshold = read_report(report)
-    threshold = saved_threshold if threshold is None else threshold
-    if threshold is None:
+def read_and_score(report: Path, new: Source, given: Stakes, reading: Reading) -> Scoring:
+    model, saved = read_report(report)
+    stakes = _merged(report, saved, given)
+    table = read_table(new, model.equation.inputs, reading, keep_doubtful=True)
+    offer = Offer.of(stakes, table)
+    # A value or a capacity takes the place of a threshold that nobody has asked for.
+    binds = given.draws_line if offer else stakes.draws_line or stakes.capacity is None
+    return Scoring(model, table, stakes.line, offer, stakes.capacity, binds)
+
+
+def _merged(report: Path, saved: dict[str, Any], given: Stakes) -> Stakes:
+    """As on the report's sheets, an input counts only beside those that it needs."""
+    costs = saved.get("cost_fp", math.nan), saved.get("cost_fn", math.nan)
+    idle = [] if min(costs) >= 0 and sum(costs) > 0 else ["cost_fp", "cost_fn"]
+    if given.draws_line:
+        idle += ["threshold", "cost_fp", "cost_fn"]
+    elif not 0 <= saved.get("threshold", 0) <= 1:
         raise DataError(
             f"The threshold in '{report.name}' is not a number from 0 to 1.",
             "Correct it on the sheet Threshold, or give one {threshold}.",
         )
-    check_threshold(threshold)
-    table = read_table(new, model.equation.inputs, reading, keep_doubtful=True)
-    return Scoring(model, table, threshold)
+    if given.value is None and "value" not in saved:
+        idle += ["success_rate", "contact_cost"]
+    inputs = {name: typed for name, typed in saved.items() if name not in idle}
+    inputs |= {name: typed for name, typed in vars(given).items() if typed is not None}
+    try:
+        return Stakes(**inputs)
+    except OptionError as error:
+        raise DataError(f"{error} Correct it on the sheet Campaign of '{report.name}'.") from error

@@ -43,6 +43,10 @@ def count_text(count: float) -> str:
     return significant(count) if count % 1 and count < 100 else rounded(count, 0)
 
 
+def money(amount: float) -> str:
+    return rounded(amount, 0 if abs(amount) >= 100 or not amount % 1 else 2)
+
+
 def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else rounded(p, 3)
 

@@ -84,8 +84,8 @@ def explain_accuracy(confusion: Confusion) -> str:
     return fill(ACCURACY, accuracy=accuracy, relation=relation, baseline=baseline, of="from")
 
 
-def explain_confusion(confusion: Confusion, threshold: float) -> str:
-    start = f"At a threshold of {threshold:.4g}"
+def explain_confusion(confusion: Confusion, threshold: float | None) -> str:
+    start = "As decided here" if threshold is None else f"At a threshold of {threshold:.4g}"
     if not confusion.flagged:
         return f"{start}, no case is flagged. {explain_accuracy(confusion)}"
     return (
@@ -121,8 +121,13 @@ def explain_calibration(performance: Performance) -> str:
 
 
 def performance_sentences(
-    performance: Performance, threshold: float, *, own_event: bool = True
+    performance: Performance,
+    threshold: float,
+    *,
+    own_event: bool = True,
+    decided: Confusion | None = None,
 ) -> list[str]:
+    """`decided` is the matrix of decisions that did not go by the threshold alone."""
     ranked = performance.has_both_outcomes
     return [
         *(
@@ -130,7 +135,9 @@ def performance_sentences(
             if ranked
             else []
         ),
-        explain_confusion(performance.confusion(threshold), threshold),
+        explain_confusion(
+            decided or performance.confusion(threshold), None if decided else threshold
+        ),
         explain_calibration(performance),
     ]
 

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from xl_logit.explain.bands import band_records
+from xl_logit.explain.campaign import campaign_record
 from xl_logit.explain.drivers import explain_driver, explain_marginal_effect
 from xl_logit.explain.notes import notes
 from xl_logit.explain.odds import condition_text, explain_odds_ratio
 from xl_logit.explain.sampling import kind_of_test
 from xl_logit.explain.shapes import explain_rule
 from xl_logit.explain.statistics import DECISIONS, FIT, R_SQUARED, Statistic
+from xl_logit.model.campaign import Campaign
 from xl_logit.model.drivers import Driver
 from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
@@ -53,6 +55,7 @@ def record(findings: Findings, stakes: Stakes) -> Record:
         ],
         "redundant_terms": [row.term.name for row in by_role[Role.REDUNDANT]],
         "recommended_threshold": stakes.costs and recommended_threshold(*stakes.costs),
+        "campaign": campaign_record(Campaign.of(findings, stakes)),
         **_fit(findings),
         **_effects(findings),
         **_performance(findings.in_sample, stakes),
@@ -143,7 +146,7 @@ def _on_probability(estimate: Estimate) -> Record:
 
 
 def _performance(performance: Performance, stakes: Stakes) -> Record:
-    interval, counts = performance.auc_interval, performance.confusion(stakes.threshold)
+    interval, counts = performance.auc_interval, performance.confusion(stakes.stated_threshold)
     ranked = performance.has_both_outcomes
     return {
         "n": performance.ranking.total,
@@ -153,7 +156,8 @@ def _performance(performance: Performance, stakes: Stakes) -> Record:
         "brier": performance.brier_score,
         "youden_threshold": performance.youden_threshold if ranked else None,
         "cheapest_threshold": stakes.costs and performance.cheapest_threshold(*stakes.costs),
-        "confusion": {"threshold": stakes.threshold, **asdict(counts)} | _by_key(DECISIONS, counts),
+        "confusion": {"threshold": stakes.stated_threshold, **asdict(counts)}
+        | _by_key(DECISIONS, counts),
         "gains": asdict(performance.gains) if ranked else None,
         "calibration": asdict(performance.calibration),
         "hosmer_lemeshow": _test(performance.hosmer_lemeshow),

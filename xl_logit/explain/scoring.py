@@ -7,7 +7,8 @@ import numpy as np
 
 from xl_logit.arrays import Array
 from xl_logit.errors import LogitError
-from xl_logit.explain.figures import percent
+from xl_logit.explain.campaign import explain_offer
+from xl_logit.explain.figures import money, percent
 from xl_logit.explain.quality import performance_sentences
 from xl_logit.explain.reasons import reason_columns
 from xl_logit.explain.sampling import rate_text
@@ -15,9 +16,10 @@ from xl_logit.model.scoring import Scoring
 from xl_logit.reading.cells import key_of
 from xl_logit.reading.column import Column
 from xl_logit.reading.copying import cell_values
-from xl_logit.wording import counted
+from xl_logit.wording import counted, listing
 
 PROBABILITY = "Probability"
+GAIN = "Expected gain"
 CAUTION = "Caution"
 
 
@@ -27,6 +29,7 @@ def added_columns(scoring: Scoring) -> dict[str, Array]:
     labels = np.array([outcome.non_event, outcome.event, None], object)
     return {
         PROBABILITY: scores.probability,
+        **({} if scoring.gains is None else {GAIN: scoring.gains}),
         "Decision": labels[np.where(scores.scored, scoring.flagged, 2)],
         "Rank": scoring.ranks,
         "Decile": scoring.deciles,
@@ -46,11 +49,11 @@ def free_header(wanted: str, taken: list[str]) -> str:
 
 def scoring_sentences(scoring: Scoring) -> list[str]:
     rows, problems = len(scoring.table), scoring.scores.problems
-    scored, flagged = rows - len(problems), np.count_nonzero(scoring.flagged)
+    scored = rows - len(problems)
     sentences = [
         f"Scored {scored:,} of {counted(rows, 'row')} for {scoring.model.outcome.description}. "
-        f"At a threshold of {scoring.threshold:.4g}, the model flags {flagged:,}"
-        f"{f' ({percent(flagged / scored)})' if scored else ''}.",
+        f"{_explain_flags(scoring, scored)}",
+        *_explain_gains(scoring),
         *scoring.table.notes,
     ]
     reasons = Counter(problems.values()).most_common(5)
@@ -71,8 +74,33 @@ def scoring_sentences(scoring: Scoring) -> list[str]:
                 "These rows look oversampled, as the rows fitted were, so the figures that follow "
                 f"are weighted to the population's event rate of {rate_text(rate)}."
             )
-        sentences += performance_sentences(scoring.check, scoring.threshold)
+        decided = None if scoring.by_threshold_alone else scoring.decisions
+        sentences += performance_sentences(scoring.check, scoring.threshold, decided=decided)
     return sentences
+
+
+def _explain_flags(scoring: Scoring, scored: int) -> str:
+    flagged, eligible = np.count_nonzero(scoring.flagged), np.count_nonzero(scoring.eligible)
+    count = f"{flagged:,}{f' ({percent(flagged / scored)})' if scored else ''}"
+    rules = [f"at a threshold of {scoring.threshold:.4g}"] * scoring.binds
+    rules += ["by expected gain"] * bool(scoring.offer)
+    said = f"{(listing(rules) or 'from the top of the list').capitalize()}, the model flags {count}"
+    if flagged == eligible:
+        return f"{said}."
+    spare = f" Another {eligible - flagged:,} would qualify." * bool(rules)
+    return f"{said}, which is your capacity.{spare}"
+
+
+def _explain_gains(scoring: Scoring) -> list[str]:
+    if not (offer := scoring.offer) or (gains := scoring.gains) is None:
+        return []
+    total = money(gains[scoring.flagged].sum())
+    said = [f"Contacting them is expected to gain {total}. {explain_offer(offer)}"]
+    if offer.column and (blank := int(np.sum(np.isnan(gains) & scoring.scores.scored))):
+        said.append(
+            f"Not ranked or flagged, {counted(blank, 'row')}: {offer.column.name} holds no number."
+        )
+    return said
 
 
 def copied_cells(scoring: Scoring, column: Column) -> list[Any]:

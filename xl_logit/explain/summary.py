@@ -3,6 +3,7 @@
 import math
 
 from xl_logit.data.outcome import Outcome
+from xl_logit.explain.campaign import campaign_sentences
 from xl_logit.explain.drivers import explain_driver, explain_no_driver, strongest_drivers
 from xl_logit.explain.figures import (
     confidence_text,
@@ -35,6 +36,7 @@ from xl_logit.explain.statistics import (
     labels_of,
     matrix_rows,
 )
+from xl_logit.model.campaign import Campaign
 from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
 from xl_logit.options import Stakes
@@ -151,14 +153,15 @@ def _marginal_effects(findings: Findings, width: int) -> list[str]:
 def _quality(findings: Findings, stakes: Stakes, width: int) -> list[str]:
     columns = by_label(JUDGED_ON, findings, "summary")
     rows = [[item.label, *(rounded(item.of(p), 4) for p in columns.values())] for item in RANKING]
-    counts = [performance.confusion(stakes.threshold) for performance in columns.values()]
-    rows.append([f"At a threshold of {stakes.threshold:.4g}:", *[""] * len(counts)])
+    counts = [performance.confusion(stakes.stated_threshold) for performance in columns.values()]
+    rows.append([f"At a threshold of {stakes.stated_threshold:.4g}:", *[""] * len(counts)])
     for key, label in labels_of(DECISIONS, "summary").items():
         rows.append([f"  {label}", *(percent(getattr(matrix, key)) for matrix in counts)])
     shown, counted = findings.unseen or findings.in_sample, findings.holdout or findings.in_sample
-    sentences = performance_sentences(shown, stakes.threshold, own_event=False)
+    sentences = performance_sentences(shown, stakes.stated_threshold, own_event=False)
     if stakes.costs:
         sentences.append(explain_costs(shown, *stakes.costs))
+    sentences += campaign_sentences(Campaign.of(findings, stakes))
     return [
         *text_table([["", *columns], *rows], width),
         "",
@@ -167,7 +170,7 @@ def _quality(findings: Findings, stakes: Stakes, width: int) -> list[str]:
         *bullets(sentences, width),
         "",
         "The held-out rows:" if findings.holdout else "The rows fitted:",
-        *_matrix(counted.confusion(stakes.threshold), findings.outcome, width),
+        *_matrix(counted.confusion(stakes.stated_threshold), findings.outcome, width),
     ]
 
 

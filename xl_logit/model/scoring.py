@@ -6,15 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from xl_logit.arrays import Flags, Floats
-from xl_logit.data.cases import read_cases
+from xl_logit.data.cases import Cases, read_cases
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError, LogitError
+from xl_logit.model.campaign import Offer
 from xl_logit.model.performance import Performance, judge
 from xl_logit.model.reasons import Reasons, reasons_for
 from xl_logit.model.stored import StoredModel
 from xl_logit.reading.column import Kind
 from xl_logit.reading.table import Table
-from xl_logit.stats.confusion import flagged
+from xl_logit.stats.confusion import Confusion, confusion_at, flagged
+from xl_logit.stats.ranking import rank
+from xl_logit.stats.worklist import pays
 from xl_logit.terms.equation import Predictions
 from xl_logit.terms.inputs import Input
 from xl_logit.wording import listing, quote
@@ -22,11 +25,18 @@ from xl_logit.wording import listing, quote
 
 @dataclass(frozen=True)
 class Scoring:
-    """Every array has an entry for each row of `table`; NaN where the row cannot be scored."""
+    """Every array has an entry for each row of `table`; NaN where the row cannot be scored.
+
+    A row is flagged if it reaches a `threshold` that `binds`, an `offer` to it is expected to pay,
+    and there is `capacity` left.
+    """
 
     model: StoredModel
     table: Table
     threshold: float
+    offer: Offer | None = None
+    capacity: int | None = None
+    binds: bool = True
 
     @cached_property
     def scores(self) -> Predictions:
@@ -38,21 +48,53 @@ class Scoring:
             )
         return scores
 
+    @cached_property
+    def _priority(self) -> Floats:
+        """The probability, times the row's own value if it has one."""
+        if not (self.offer and (column := self.offer.column)):
+            return self.scores.probability
+        read = (name for name in self.model.ranges if self.table.column(name) is column)
+        own = next((self.scores.values[name] for name in read), column.readable_numbers[0])
+        return self.scores.probability * own
+
     @property
+    def gains(self) -> Floats | None:
+        """Expected, from contacting each row."""
+        return self.offer.gain * self._priority - self.offer.contact_cost if self.offer else None
+
+    @cached_property
+    def eligible(self) -> Flags:
+        """The rows that would be flagged if there were no limit."""
+        wanted = flagged(self.scores.probability, self.threshold if self.binds else 0)
+        if self.offer:
+            wanted &= pays(self.offer.gain * self._priority, self.offer.contact_cost)
+        return wanted
+
+    @cached_property
     def flagged(self) -> Flags:
-        return flagged(self.scores.probability, self.threshold)
+        """Of rows tied for the last places, the earlier get them."""
+        if self.capacity is None:
+            return self.eligible
+        order = np.argsort(self.ranks, kind="stable")
+        chosen = np.zeros(len(order), bool)
+        chosen[order[self.eligible[order]][: int(self.capacity)]] = True
+        return chosen
+
+    @property
+    def by_threshold_alone(self) -> bool:
+        return self.offer is None and self.capacity is None
 
     @cached_property
     def ranks(self) -> Floats:
-        """1 for the highest probability. Ties share the better rank."""
-        descending = -self.scores.log_odds
+        """1 for the highest probability, or expected gain. Ties share the better rank."""
+        descending = -(self._priority if self.offer and self.offer.column else self.scores.log_odds)
         places = np.searchsorted(np.sort(descending), descending) + 1
-        return np.where(self.scores.scored, places, np.nan)
+        return np.where(np.isnan(self._priority), np.nan, places)
 
     @property
     def deciles(self) -> Floats:
-        """1 for the tenth with the highest probabilities."""
-        return np.floor((self.ranks - 1) * 10 / max(int(self.scores.scored.sum()), 1)) + 1
+        """1 for the tenth that ranks first."""
+        return np.floor((self.ranks - 1) * 10 / max(int(np.sum(self.ranks > 0)), 1)) + 1
 
     @cached_property
     def reasons(self) -> Reasons:
@@ -69,7 +111,21 @@ class Scoring:
         except LogitError as error:  # The scores are still wanted.
             return error
 
+    @property
+    def decisions(self) -> Confusion:
+        """Against what happened, where there is a `check`."""
+        cases = self._cases
+        flags = cases.of(self.flagged).astype(float)
+        weighted = cases.at_rate(self.model.sample.rate_for(cases))
+        return confusion_at(rank(cases.actual, flags, weighted.full_weights), 1)
+
     def _performance(self) -> Performance:
+        cases = self._cases
+        rate = self.model.sample.rate_for(cases)
+        return judge(cases, cases.of(self.scores.probability), population_rate=rate)
+
+    @cached_property
+    def _cases(self) -> Cases:
         model, table = self.model, self.table
         weights = (
             table.column(model.weights) if model.weights and table.matching(model.weights) else None
@@ -93,8 +149,7 @@ class Scoring:
                 f"{quote(column.name)} holds {found}, where the model knows "
                 f"{quote(model.outcome.event)} and {quote(model.outcome.non_event)}."
             )
-        cases, probability = model.sample.clustered(cases, table), cases.of(self.scores.probability)
-        return judge(cases, probability, population_rate=model.sample.rate_for(cases))
+        return model.sample.clustered(cases, table)
 
 
 def _far_outside(numbers: Floats, low: float, high: float) -> Flags:

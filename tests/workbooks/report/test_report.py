@@ -82,7 +82,7 @@ def test_costs_recommend_a_threshold_and_the_search_finds_the_cheapest(write):
         flagged = probability >= threshold
         return 20 * (flagged & ~actual).sum() + 80 * (~flagged & actual).sum()
 
-    assert (cells["threshold"], cells["recommended_threshold"]) == (0.5, 0.2)
+    assert (cells["threshold"], cells["recommended_threshold"]) == (0.2, 0.2)
     assert (
         cells["cost_cheapest"] == cost(cells["cheapest_threshold"]) == min(map(cost, probability))
     )

@@ -10,7 +10,7 @@ from tests.support.engines import each_engine, recalculate
 from tests.support.models import R_FOLDER, R, close, customers, simulated
 from tests.support.reports import KINDS, model_of
 from xl_logit.explain.scoring import scoring_sentences
-from xl_logit.options import Reading
+from xl_logit.options import Reading, Stakes
 from xl_logit.scoring import read_and_score
 from xl_logit.workbooks.evaluation import unseen
 from xl_logit.workbooks.evaluation.matrix import COUNTS
@@ -58,7 +58,7 @@ def test_the_formulas_give_rs_figures_under_sampling_weights_and_clusters(tmp_pa
     model = xl_logit.fit(
         R_FOLDER / "survey.csv", formula=expected["formula"], weights="wt", cluster="home"
     )
-    cells = cross_check(written(model, tmp_path, cost_fp=1, cost_fn=3), engine)
+    cells = cross_check(written(model, tmp_path, threshold=0.5, cost_fp=1, cost_fn=3), engine)
     assert cells["true_positives"] == close(expected["caught"])
     assert cells["model_auc"] == close(expected["auc"])
     assert cells["auc_low"] == close(expected["auc"] - 1.959964 * expected["auc_std_error"])
@@ -88,7 +88,7 @@ def test_the_summary_leads_with_a_column_that_supplies_the_auc(tmp_path):
 @pytest.mark.parametrize("kind", ["sampled", "oversampled"])
 def test_score_judges_rows_by_the_models_way_of_sampling(tmp_path, kind):
     model, (rows, _) = model_of(kind), KINDS[kind]()
-    check = read_and_score(written(model, tmp_path), rows, None, Reading()).check
+    check = read_and_score(written(model, tmp_path), rows, Stakes(), Reading()).check
     assert check.auc_interval.std_error == close(model.in_sample.auc_interval.std_error)
     assert check.gains.lift == close(model.in_sample.gains.lift)
 
@@ -96,6 +96,6 @@ def test_score_judges_rows_by_the_models_way_of_sampling(tmp_path, kind):
 def test_score_reweights_only_rows_that_look_oversampled(tmp_path):
     path, (rows, _) = written(model_of("oversampled"), tmp_path), KINDS["oversampled"]()
     natural = rows.drop(rows.index[rows.left == "Yes"][5:])
-    assert read_and_score(path, natural, None, Reading()).check.confusion().events == 5
-    said = scoring_sentences(read_and_score(path, rows, None, Reading()))
+    assert read_and_score(path, natural, Stakes(), Reading()).check.confusion().events == 5
+    said = scoring_sentences(read_and_score(path, rows, Stakes(), Reading()))
     assert any("population's event rate of 2.0%" in sentence for sentence in said)

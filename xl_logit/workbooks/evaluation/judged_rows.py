@@ -6,13 +6,13 @@ only in how they count, so one builder serves for each sheet.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
 from xl_logit.explain.figures import UNDEFINED
 from xl_logit.model.performance import Performance
-from xl_logit.options import Stakes
+from xl_logit.options import USUAL_THRESHOLD, Stakes
 from xl_logit.stats.ranking import Ranking
 from xl_logit.workbooks.evaluation.unseen import listed
 from xl_logit.workbooks.kit import NOT_CACHED, Formula, Page, Sheet, styles
@@ -20,14 +20,37 @@ from xl_logit.workbooks.sentences import NOTHING
 
 LEFT_OUT = -1
 """Stands for the probability of a row that a FREQUENCY must not count."""
+COSTS_GIVEN = "cost_given"
 PREDICTED = "IF({probability}>={threshold.text},1,0)"
 
 
 @dataclass(frozen=True)
 class Decision(Stakes):
-    """What the inputs of the sheet Threshold hold when it is written."""
+    """What the inputs of the sheet Threshold hold when it is written.
 
+    A threshold that `follows_costs` is a formula, until the reader types over it.
+    """
+
+    threshold: float = USUAL_THRESHOLD
     other_threshold: float = 0.3
+    follows_costs: bool = False
+
+    @classmethod
+    def of(cls, stakes: Stakes) -> "Decision":
+        decision = cls(**vars(replace(stakes, threshold=stakes.line)))
+        if stakes.threshold is not None:
+            return decision
+        other = decision.other_threshold if stakes.line == USUAL_THRESHOLD else USUAL_THRESHOLD
+        return replace(decision, other_threshold=other, follows_costs=True)
+
+    @property
+    def draws_line(self) -> bool:
+        return not self.follows_costs or self.costs is not None
+
+    @property
+    def typed_threshold(self) -> Formula | float:
+        text = f"IF({COSTS_GIVEN},cost_fp/(cost_fp+cost_fn),{USUAL_THRESHOLD})"
+        return Formula(text, self.threshold) if self.follows_costs else self.threshold
 
     @property
     def cell(self) -> Formula:

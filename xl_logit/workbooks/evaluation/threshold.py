@@ -163,7 +163,8 @@ def _write_inputs(page: Page, decision: Decision) -> None:
         ("Cost of a false alarm", "cost_fp", cost, money, "Flagging a non-event"),
         ("Cost of a missed event", "cost_fn", cost, money, "Not flagging an event"),
     ]:
-        page.field(label, getattr(decision, name), style, name=name, rule=rule, note=note)
+        typed = decision.typed_threshold if name == "threshold" else getattr(decision, name)
+        page.field(label, typed, style, name=name, rule=rule, note=note)
 
 
 def _write_matrix(page: Page, rows: JudgedRows, matrix: Confusion) -> None:

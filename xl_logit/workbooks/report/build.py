@@ -48,7 +48,7 @@ def write_report(
     """
     path, source = user_path(path), model.dataset.table.source
     inputs = [source] if source else []
-    decision = Decision(**stakes)
+    decision = Decision.of(Stakes(**stakes))
     check_destination(path, force=force, inputs=inputs)
     build_report(model, decision, keep).save(path, force=force, inputs=inputs)
 

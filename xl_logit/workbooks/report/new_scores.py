@@ -4,6 +4,7 @@ import math
 
 from xl_logit.explain.figures import UNDEFINED
 from xl_logit.explain.scoring import (
+    GAIN,
     PROBABILITY,
     added_columns,
     copied_cells,
@@ -24,8 +25,9 @@ def build_scored(scoring: Scoring) -> Book:
     page.title("Scores", "Fixed figures, from the model stored in the report.")
     for sentence in scoring_sentences(scoring):
         page.text(sentence)
+    order = "expected gains" if scoring.offer else "probabilities"
     page.note(
-        "Rank 1 and decile 1 have the highest probabilities. A row's reasons are the predictors "
+        f"Rank 1 and decile 1 have the highest {order}. A row's reasons are the predictors "
         "that do most to set its odds apart from those of the average case."
     )
     if isinstance(scoring.check, Performance):
@@ -40,17 +42,15 @@ def _write_rows(book: Book, scoring: Scoring) -> None:
     ]
     for name, values in added_columns(scoring).items():
         header = free_header(name, table.names)
-        if name == PROBABILITY:
-            columns.append(
-                SheetColumn(header, values, styles.PERCENT, width=fitted_width(header, []))
-            )
+        if style := {PROBABILITY: styles.PERCENT, GAIN: styles.AMOUNT}.get(name):
+            columns.append(SheetColumn(header, values, style, width=fitted_width(header, [])))
         else:
             columns.append(copied_column(header, values.tolist()))
     write_listing(book.sheet("Scores"), columns)
 
 
 def _write_check(page: Page, scoring: Scoring, check: Performance) -> None:
-    outcome, counts = scoring.model.outcome, check.confusion(scoring.threshold)
+    outcome, counts = scoring.model.outcome, scoring.decisions
     page.heading("Decisions against what happened")
     rows = matrix_rows(counts, outcome.non_event, outcome.event)
     columns = zip(zip(*rows, strict=True), (styles.TEXT, styles.COUNT, styles.COUNT), strict=True)

@@ -1,4 +1,4 @@
-"""Reads the model and the threshold back from a report, whichever program saved it last."""
+"""Reads the model and the inputs back from a report, whichever program saved it last."""
 
 import math
 import warnings
@@ -15,12 +15,15 @@ from xl_logit.reading.column import Column
 from xl_logit.reading.sheet_files import check_unpacked_size
 from xl_logit.reading.sources import is_workbook
 from xl_logit.wording import quote
+from xl_logit.workbooks.evaluation.judged_rows import COSTS_GIVEN
 
 _MOST_CELLS = 2_000
+_INPUTS = ("threshold", "cost_fp", "cost_fn", "capacity", "success_rate", "contact_cost")
+_VALUE = "case_value"
 
 
-def read_report(path: Path) -> tuple[StoredModel, float | None]:
-    """The stored model, and the threshold as it was last saved; None if that is no probability."""
+def read_report(path: Path) -> tuple[StoredModel, dict[str, Any]]:
+    """The stored model, and by option the inputs that are filled in. Stray text reads as NaN."""
     refusal = DataError(
         f"'{path.name}' is damaged, or is not a report with a model in it. Give the .xlsx file "
         "that `xl-logit report` wrote, and then the new data."
@@ -31,17 +34,25 @@ def read_report(path: Path) -> tuple[StoredModel, float | None]:
         check_unpacked_size(path, apart_from=("xl/worksheets/",))
         with path.open("rb") as file, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # About features of the file that are not read.
-            workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            workbook = load_workbook(file, read_only=True, keep_links=False)
             rows = workbook[SHEET].iter_rows(max_row=_MOST_CELLS, max_col=1, values_only=True)
             model = StoredModel.from_cells([row[0] for row in rows])
-            threshold, shown = (_cells(workbook, name) for name in ("threshold", "coefficients"))
+            found = {name: _cells(workbook, name) for name in (*_INPUTS, _VALUE, "coefficients")}
+            if follows := any(COSTS_GIVEN in str(cell) for cell in found["threshold"]):
+                del found["threshold"]
+            if any(str(cell).startswith("=") for cells in found.values() for cell in cells):
+                workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+                found = {name: _cells(workbook, name) for name in found}
     except (LogitError, MemoryError):
         raise
     except Exception as error:  # A damaged file can make openpyxl raise nearly anything.
         raise refusal from error
-    _check_not_edited(path, model, shown)
-    number = math.nan if not threshold else _number(threshold[0])
-    return model, number if 0 <= number <= 1 else None
+    _check_not_edited(path, model, found.pop("coefficients"))
+    typed = {name: cells[0] for name, cells in found.items() if cells and label_of(cells[0])}
+    inputs: dict[str, Any] = {name: _number(typed[name]) for name in _INPUTS if name in typed}
+    if _VALUE in typed:
+        inputs["value"] = typed[_VALUE]
+    return model, inputs if follows else {"threshold": math.nan} | inputs
 
 
 def _cells(workbook: Workbook, defined: str) -> list[Any]:
