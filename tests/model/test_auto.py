@@ -191,6 +191,20 @@ def test_of_two_columns_in_the_same_order_the_first_tells_the_story():
     assert model.left_out["fee_in_euros"].text == "adds nothing to the others"
 
 
+def test_a_level_that_two_columns_share_is_the_story_of_one():
+    random = np.random.RandomState(0)
+    internet = random.choice(["Fibre", "DSL", "None"], 6_000)
+    tv = np.where(internet == "None", "No internet", random.choice(["Yes", "No"], 6_000))
+    truth = 1.5 * (internet == "Fibre") - 2 * (internet == "None") + 0.4 * (tv == "Yes") - 1
+    model = auto(
+        pd.DataFrame({"internet": internet, "tv": tv, "y": random.binomial(1, expit(truth))})
+    )
+    assert model.terms.coefficient["internet[Fibre]"] - model.terms.coefficient[
+        "internet[None]"
+    ] == pytest.approx(3.7, abs=0.4)
+    assert "where it is No internet" not in model.summary(width=500)
+
+
 def test_a_holdout_takes_no_part():
     data = customers(3_000)[0].assign(year=np.repeat([2025, 2026], 1_500))
     model = auto(data, holdout="year=2026")

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from xl_logit.explain.figures import percent, value_text
-from xl_logit.model.bands import Band, Bands
+from xl_logit.model.bands import BandLimits, Bands
 from xl_logit.reading.cells import BLANK_LEVEL
 from xl_logit.wording import counted
 
@@ -22,7 +22,7 @@ def band_records(bands: Bands) -> list[dict[str, Any]]:
     return [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def _label(band: Band, *, whole: bool) -> str:
+def _label(band: BandLimits, *, whole: bool) -> str:
     if len(band.levels) > 1:
         return f"({counted(len(band.levels), 'rare level')})"
     if not band.of_numbers:

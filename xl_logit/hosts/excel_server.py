@@ -13,7 +13,6 @@ from typing import Annotated, Any
 
 import xlwings
 
-import xl_logit
 from xl_logit.api import fit_with
 from xl_logit.errors import EventNeededError, LogitError
 from xl_logit.functions.ranges import Block, Origin, Sent, required
@@ -25,6 +24,7 @@ from xl_logit.reading.table import Table, share_decimal_mark
 from xl_logit.remedies import unmentioned
 from xl_logit.udf_examples import example_results
 from xl_logit.wording import quote
+from xl_logit.workbooks.report.build import write_report
 from xl_logit.workbooks.templates import write_template
 
 Raw = Annotated[Any, {"convert": "raw"}]
@@ -46,7 +46,7 @@ def calculate(name: Raw, arguments: Raw) -> Raw:
 def make_report(packed: Raw, outcome: Raw, event: Raw) -> Raw:
     def write(path: Path) -> None:
         table = _table(required("The selection", _unpacked(*packed)), outcome)
-        xl_logit.write_report(fit_with(table, Options(outcome, event=event or None)), path)
+        write_report(fit_with(table, Options(outcome, event=event or None)), path)
 
     return _temporary_file(f"{outcome} report", write)
 

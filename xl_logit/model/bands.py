@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,7 +22,7 @@ _NEAR_THE_EXTREME = 0.2
 
 
 @dataclass(frozen=True)
-class Band:
+class BandLimits:
     """Some `levels`, or the numbers from `start` to under `end`, or else the blanks.
 
     `only` is its number, if it holds just one.
@@ -60,14 +60,25 @@ class Banding:
 
 @dataclass(frozen=True)
 class Bands:
-    """Every band has cases, and each array has an entry for each band. `whole`: no fractions."""
+    """Every band has cases, and each array has an entry for each band. `whole`: no fractions.
+
+    A `borrowed` band has just the cases of another column's, so it tells nothing of this one.
+    """
 
     name: str
     banding: Banding
-    bands: tuple[Band, ...]
+    bands: tuple[BandLimits, ...]
     cases: Floats
     events: Floats
     whole: bool = False
+    borrowed: tuple[int, ...] = ()
+
+    def beside(self, others: Sequence["Bands"]) -> "Bands":
+        """As "No internet service" is a level of many columns, and the story of one."""
+        told = {tally for each in others for tally in zip(each.cases, each.events, strict=True)}
+        tallies = enumerate(zip(self.cases, self.events, strict=True))
+        borrowed = tuple(at for at, tally in tallies if tally in told and self.bands[at].levels)
+        return replace(self, borrowed=borrowed) if len(self.bands) - len(borrowed) > 1 else self
 
     @property
     def rates(self) -> Floats:
@@ -89,8 +100,9 @@ class Bands:
     @property
     def chi_square(self) -> float:
         """Pearson's, for independent cases."""
-        rate = self.events.sum() / self.cases.sum()
-        return float(self.cases @ np.square(self.rates - rate) / (rate * (1 - rate)))
+        cases, rates = (np.delete(each, self.borrowed) for each in (self.cases, self.rates))
+        rate = cases @ rates / cases.sum()
+        return float(cases @ np.square(rates - rate) / (rate * (1 - rate) or 1))
 
     @cached_property
     def extremes(self) -> tuple[int, int]:
@@ -106,10 +118,11 @@ class Bands:
 
     def _extremes(self, among: int) -> tuple[int, int]:
         cases, rates = self.cases[:among], self.rates[:among]
-        overall = self.events[:among].sum() / cases.sum()
+        own = ~np.isin(np.arange(among), self.borrowed)
+        overall = self.events[:among][own].sum() / cases[own].sum()
         luck = 2 * np.sqrt(np.maximum(rates * (1 - rates), overall * (1 - overall)) / cases)
-        high = int(np.argmax(np.where(rates >= overall, rates - luck, -np.inf)))
-        low = int(np.argmin(np.where(rates <= overall, rates + luck, np.inf)))
+        high = int(np.argmax(np.where(own & (rates >= overall), rates - luck, -np.inf)))
+        low = int(np.argmin(np.where(own & (rates <= overall), rates + luck, np.inf)))
         near = _NEAR_THE_EXTREME * (rates[high] - rates[low])
         return self._end_near(high, near), self._end_near(low, near)
 
@@ -151,10 +164,10 @@ def at_edges(name: str, numbers: Floats, cases: Cases, edges: Sequence[float]) -
     varies = np.bincount(places, numbers != example[places], count)
     limits = zip([-math.inf, *edges], [*edges, math.inf], strict=True)
     bands = [
-        Band((), start, end, None if varies[place] else float(example[place]))
+        BandLimits((), start, end, None if varies[place] else float(example[place]))
         for place, (start, end) in enumerate(limits)
     ]
-    bands += [Band()] * bool(totals[-1])
+    bands += [BandLimits()] * bool(totals[-1])
     whole = not (numbers > np.floor(numbers)).any()
     return Bands(name, banding, tuple(bands), totals[: len(bands)], events[: len(bands)], whole)
 
@@ -169,7 +182,7 @@ def _by_level(column: Input, places: Ints, cases: Cases) -> Bands:
         members = [*([place] for place in order if place not in rare), list(rare)]
     band_of = {place: band for band, group in enumerate(members) for place in group}
     banding = Banding(of_level=tuple(band_of.get(place, 0) for place in range(len(sizes))))
-    bands = tuple(Band(tuple(column.levels[place] for place in group)) for group in members)
+    bands = tuple(BandLimits(tuple(column.levels[place] for place in group)) for group in members)
     return Bands(column.name, banding, bands, *cases.tally(banding.places(places), len(bands)))
 
 

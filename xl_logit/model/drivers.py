@@ -14,6 +14,7 @@ from xl_logit.stats.distributions import ChiSquareTest, discoveries
 _SLIGHT = 0.02
 # A driver counts for at most this many times what its plain rates show.
 _BEYOND_THE_RATES = 1.5
+_MOST_TOLD = 30
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,9 @@ def rank_drivers(
 ) -> list[Driver]:
     """Those that lead come first. Without evidence, as after shrinkage, strength alone decides."""
     rates = [bands(group.names[0]) for group in groups]
+    ranked = sorted(range(len(groups)), key=lambda at: -groups[at].loss)
+    for place, at in enumerate(ranked[:_MOST_TOLD]):
+        rates[at] = rates[at].beside([rates[stronger] for stronger in ranked[:place]])
     gains = [_gain(group, own, evidence) for group, own in zip(groups, rates, strict=True)]
     drivers = []
     for group, own, gain in zip(groups, rates, gains, strict=True):

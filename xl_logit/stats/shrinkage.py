@@ -37,7 +37,7 @@ class Prior:
 
 
 @dataclass(frozen=True)
-class Group:
+class FeatureGroup:
     """`values` has a line for each feature. `variance` is where the learning starts."""
 
     values: Array
@@ -74,7 +74,7 @@ class ShrunkFit:
         """W, where the coefficients' covariance is W'W."""
         return _whitening(self.information, self.prior_variances)
 
-    def add(self, groups: Sequence[Group]) -> list[Ints]:
+    def add(self, groups: Sequence[FeatureGroup]) -> list[Ints]:
         """Each group's places. Call `refit` next."""
         ends = np.cumsum([len(self), *(len(group.values) for group in groups)])
         self._features = np.vstack([self._features, *(g.values for g in groups)], dtype=np.float32)

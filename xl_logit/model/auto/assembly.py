@@ -11,7 +11,7 @@ from xl_logit.data.design import Design, read_columns
 from xl_logit.data.selection import Selection
 from xl_logit.data.tied_design import tied_design
 from xl_logit.model.auto.candidates import Sample
-from xl_logit.model.auto.effects import Effect, Simplified
+from xl_logit.model.auto.effects import Component, Simplified
 from xl_logit.model.auto.search import search
 from xl_logit.stats.fit import Fit
 from xl_logit.stats.logistic import fit_shrunk
@@ -37,7 +37,7 @@ def auto_model(selection: Selection, cases: Cases) -> tuple[Design, Fit]:
 
 
 def _simplified(
-    fit: ShrunkFit, effects: Sequence[Effect]
+    fit: ShrunkFit, effects: Sequence[Component]
 ) -> tuple[list[Simplified], Floats, Floats]:
     """Each effect with its weak joints removed; their penalty; and their rough coefficients."""
     if not effects:
@@ -62,7 +62,7 @@ def _simplified(
     return simplified, block_diag(*penalties), np.concatenate(starts)
 
 
-def _bars(effects: Sequence[Effect]) -> Floats:
+def _bars(effects: Sequence[Component]) -> Floats:
     """The more of the effects are noise (Storey 2002), the more a doubtful one must show."""
     p_values = np.array([effect.p_value_alone for effect in effects])
     noise = min(float(np.mean(p_values > 0.2)) / 0.8, 1.0)

@@ -35,7 +35,7 @@ class Condition:
         return self.members.take(self.codes)
 
 
-class Category:
+class CategoryCandidate:
     def __init__(self, read: Input, places: Array, weights: Floats) -> None:
         self.read, self.codes = read, places.astype(np.intp)
         self.counts = sums(self.codes, weights, len(read.levels))
@@ -47,7 +47,7 @@ class Category:
         return Condition(self.codes, members, parts)
 
 
-class Number:
+class NumberCandidate:
     """`numbers` have their blanks filled. Bin k runs from `edges[k - 1]` to under `edges[k]`."""
 
     def __init__(self, read: Input, cells: Floats, weights: Floats, bins: int) -> None:
@@ -117,7 +117,7 @@ class Number:
         return Condition(self.blank.astype(np.intp), np.array([False, True]), parts)
 
 
-Candidate = Number | Category
+Candidate = NumberCandidate | CategoryCandidate
 
 
 @dataclass(frozen=True)
@@ -143,9 +143,9 @@ class Sample:
     def candidate(self, read: Input, cells: Array, bins: int = _FINE_BINS) -> Candidate:
         own = cells[self.entries]
         return (
-            Category(read, own, self.weights)
+            CategoryCandidate(read, own, self.weights)
             if read.levels
-            else Number(read, own, self.weights, bins)
+            else NumberCandidate(read, own, self.weights, bins)
         )
 
 

@@ -14,8 +14,15 @@ from typing import ClassVar
 import numpy as np
 
 from xl_logit.arrays import Flags, Floats, Ints
-from xl_logit.model.auto.candidates import Candidate, Category, Condition, Number, as_named, sums
-from xl_logit.stats.shrinkage import Group, Prior, ShrunkFit, fixed
+from xl_logit.model.auto.candidates import (
+    Candidate,
+    CategoryCandidate,
+    Condition,
+    NumberCandidate,
+    as_named,
+    sums,
+)
+from xl_logit.stats.shrinkage import FeatureGroup, Prior, ShrunkFit, fixed
 from xl_logit.terms.parts import Level, Plain, Ramp
 from xl_logit.terms.term import Term
 
@@ -40,7 +47,7 @@ class Simplified:
 
 
 @dataclass(eq=False)
-class Effect(ABC):
+class Component(ABC):
     """`places` are those of its features in the fit, which `to_elements` multiplies."""
 
     to_elements: Floats = field(init=False)
@@ -63,7 +70,7 @@ class Effect(ABC):
 
 
 @dataclass(eq=False)
-class Rule(Effect):
+class RuleEffect(Component):
     """One coefficient for the rows that meet every condition."""
 
     conditions: Sequence[Condition]
@@ -88,17 +95,17 @@ class Rule(Effect):
 
 
 @dataclass(eq=False)
-class Curve(Effect):
+class Curve(Component):
     """Straight from end to end, until `bend` gives it its inner knots."""
 
-    column: Number
+    column: NumberCandidate
     knots: Floats = field(init=False)
 
     @property
     def name(self) -> str:
         return self.column.read.name
 
-    def start(self, weights: Floats) -> Group:
+    def start(self, weights: Floats) -> FeatureGroup:
         low, high = self.knots = self.column.knots[[0, -1]]
         shares = (self.column.numbers.clip(low, high) - low) / (high - low)
         shares -= np.average(shares, weights=weights)
@@ -106,7 +113,7 @@ class Curve(Effect):
         least = 0.35 if len(self.column.knots) == 2 else 0.2
         deviation = max(math.sqrt(np.average(shares**2, weights=weights)), least)
         self.to_elements = np.array([[1 / deviation]])
-        return Group((shares / deviation)[None], _TREND)
+        return FeatureGroup((shares / deviation)[None], _TREND)
 
     def evidence_of_bend(self, fit: ShrunkFit) -> tuple[float, float]:
         """The log Bayes factor against a straight line, and the variance that gives it."""
@@ -122,7 +129,7 @@ class Curve(Effect):
         sizes, axes = np.linalg.eigh((pieces * variances) @ pieces.T)
         return _best_variance(pieces @ residuals @ axes, sizes, _BEND_SIZES)
 
-    def bend(self, variance: float) -> list[Group]:
+    def bend(self, variance: float) -> list[FeatureGroup]:
         """Each piece's own rise, and a trend in rank, which suits a skewed column."""
         self.knots, self.p_value_alone = self.column.knots, 0.0
         pieces = _pieces(self.column.numbers, self.knots).astype(np.float32)
@@ -130,7 +137,10 @@ class Curve(Effect):
         straight = self.to_elements[0, 0] * np.diff(self.knots) / np.ptp(self.knots)
         self.to_elements = np.column_stack([straight, np.eye(len(pieces)), in_rank])
         trend = in_rank.astype(np.float32) @ pieces
-        return [Group(pieces, _BEND, variance), Group((trend - trend.mean())[None], _TREND_IN_RANK)]
+        return [
+            FeatureGroup(pieces, _BEND, variance),
+            FeatureGroup((trend - trend.mean())[None], _TREND_IN_RANK),
+        ]
 
     def joints(self, elements: Floats) -> Floats:
         """The change of slope at each knot. Beyond the ends the curve is flat."""
@@ -150,13 +160,13 @@ class Curve(Effect):
 
 
 @dataclass(eq=False)
-class Levels(Effect):
+class LevelEffects(Component):
     """Each level is an element, or of many, each tier of levels with like effects.
 
     0 is the effect of a typical level, and so of a new one. Its tier is -1.
     """
 
-    column: Category
+    column: CategoryCandidate
     tiers: Ints = field(init=False)
     BAR = 1.0
 
@@ -164,13 +174,14 @@ class Levels(Effect):
     def name(self) -> str:
         return self.column.read.name
 
-    def start(self) -> Group:
-        seen = self.column.counts > 0
+    def start(self, repeats: Flags) -> FeatureGroup:
+        """A level that `repeats` one of another column leaves its effect to that."""
+        seen = (self.column.counts > 0) & ~repeats
         self.tiers = np.where(seen, np.cumsum(seen) - 1, -1)
         self.to_elements = np.eye(int(seen.sum()))
-        return Group(self.column.codes == np.flatnonzero(seen)[:, None], _LEVEL)
+        return FeatureGroup(self.column.codes == np.flatnonzero(seen)[:, None], _LEVEL)
 
-    def start_in_tiers(self, fit: ShrunkFit) -> tuple[float, Group]:
+    def start_in_tiers(self, fit: ShrunkFit) -> tuple[float, FeatureGroup]:
         """Also the log Bayes factor for the levels differing at all."""
         residuals, variances = tallied(self.column, fit)
         evidence, variance = _best_variance(residuals, variances, _LEVEL_SIZES)
@@ -182,7 +193,7 @@ class Levels(Effect):
         # Tied levels bear the penalty of them all, so a tier is shrunk as its levels would be.
         self.to_elements = np.diag(1 / np.sqrt(sizes))
         members = self.tiers.take(self.column.codes) == np.arange(len(used))[:, None]
-        return evidence, Group(members / np.sqrt(sizes)[:, None], fixed(variance))
+        return evidence, FeatureGroup(members / np.sqrt(sizes)[:, None], fixed(variance))
 
     def joints(self, elements: Floats) -> Floats:
         """The gaps between neighbours, when the levels and 0 are in order of effect."""

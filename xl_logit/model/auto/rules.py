@@ -12,8 +12,8 @@ from itertools import combinations
 import numpy as np
 
 from xl_logit.arrays import Array, Floats, Ints
-from xl_logit.model.auto.candidates import Category, Condition, Number, even_cuts
-from xl_logit.model.auto.effects import Rule, tallied
+from xl_logit.model.auto.candidates import CategoryCandidate, Condition, NumberCandidate, even_cuts
+from xl_logit.model.auto.effects import RuleEffect, tallied
 from xl_logit.stats.shrinkage import ShrunkFit
 
 LARGEST_VARIANCE = 4.0
@@ -40,12 +40,12 @@ class Proposal:
     tries: float
     conditions: Sequence[Maker]
 
-    def rule(self) -> Rule:
-        return Rule([make() for make in self.conditions])
+    def rule(self) -> RuleEffect:
+        return RuleEffect([make() for make in self.conditions])
 
 
 @dataclass(frozen=True)
-class Axis:
+class CoarseColumn:
     """A column in a few cells. Each of `splits` marks some cells.
 
     `sides` makes each split's two conditions, outside and inside, where a rule can state them.
@@ -57,7 +57,7 @@ class Axis:
     sides: Sequence[tuple[Maker | None, Maker | None]]
 
 
-def number_axis(column: Number) -> Axis:
+def number_axis(column: NumberCandidate) -> CoarseColumn:
     starts = [0, *even_cuts(column.counts, _GRID).tolist(), len(column.counts)]
     count = len(starts) - 1
     spans = [(start, count) for start in range(1, count)]
@@ -70,14 +70,14 @@ def number_axis(column: Number) -> Axis:
         for start, stop in spans
     ]
     cells = np.repeat(np.arange(count), np.diff(starts)).take(column.codes)
-    return Axis(column.read.name, cells, _marking([range(*span) for span in spans]), sides)
+    return CoarseColumn(column.read.name, cells, _marking([range(*span) for span in spans]), sides)
 
 
-def blank_axis(name: str, blank: Condition) -> Axis:
-    return Axis(name, blank.codes, _marking([[1]]), [(None, lambda: blank)])
+def blank_axis(name: str, blank: Condition) -> CoarseColumn:
+    return CoarseColumn(name, blank.codes, _marking([[1]]), [(None, lambda: blank)])
 
 
-def category_axis(column: Category, effects: Floats) -> Axis:
+def category_axis(column: CategoryCandidate, effects: Floats) -> CoarseColumn:
     """The commonest levels, alone or with their neighbours in order of `effects`."""
     common = np.argsort(-column.counts, kind="stable")[:_COMMON_LEVELS]
     common = common[column.counts[common] > 0]
@@ -93,10 +93,12 @@ def category_axis(column: Category, effects: Floats) -> Axis:
         sides = [(None, partial(column.among, common[cells])) for cells in sets]
     cell_of = np.full(len(column.counts), count)
     cell_of[common] = range(count)
-    return Axis(column.read.name, cell_of.take(column.codes), _marking(sets[: len(sides)]), sides)
+    return CoarseColumn(
+        column.read.name, cell_of.take(column.codes), _marking(sets[: len(sides)]), sides
+    )
 
 
-def bands(column: Number, fit: ShrunkFit, count: int) -> Iterator[Proposal]:
+def bands(column: NumberCandidate, fit: ShrunkFit, count: int) -> Iterator[Proposal]:
     """The bands that stand out most, with no bin in common, and a step at the best one's ends."""
     bins, subject = len(column.counts), frozenset([column.read.name])
     residuals, variances = (np.append(0, np.cumsum(s)).astype("f") for s in tallied(column, fit))
@@ -122,7 +124,7 @@ def bands(column: Number, fit: ShrunkFit, count: int) -> Iterator[Proposal]:
 class Pairs:
     """Every pair of the axes that belong to two columns."""
 
-    def __init__(self, axes: Sequence[Axis]) -> None:
+    def __init__(self, axes: Sequence[CoarseColumn]) -> None:
         self._axes = [axis for axis in axes if axis.sides]
         self._splits = np.zeros(
             (len(axes), max((len(a.sides) for a in axes), default=0), _GRID), "f"

@@ -13,8 +13,15 @@ from xl_logit.data.cases import Cases
 from xl_logit.data.design import Design, read_columns
 from xl_logit.data.selection import Selection
 from xl_logit.data.tied_design import tied_design
-from xl_logit.model.auto.candidates import Candidate, Category, Number, Sample, as_named, sums
-from xl_logit.model.auto.effects import Effect, tallied
+from xl_logit.model.auto.candidates import (
+    Candidate,
+    CategoryCandidate,
+    NumberCandidate,
+    Sample,
+    as_named,
+    sums,
+)
+from xl_logit.model.auto.effects import Component, tallied
 from xl_logit.model.auto.search import search
 from xl_logit.stats.fit import Fit
 from xl_logit.stats.logistic import fit_shrunk
@@ -116,13 +123,17 @@ def _apart(read: Input, cells: Array, codes: Sequence[float]) -> list[Part]:
 
 
 def _banding(
-    column: Candidate, own: Sequence[Effect], fit: ShrunkFit, sample: Sample, apart: Sequence[Part]
+    column: Candidate,
+    own: Sequence[Component],
+    fit: ShrunkFit,
+    sample: Sample,
+    apart: Sequence[Part],
 ) -> _Banding | None:
     """None for a column that is weak, or that only corrects another."""
     places = np.concatenate([effect.places for effect in own])
     log_odds = fit.log_odds_of(places)
     fewest = max(SMALLEST_SHARE * sample.weights.sum(), FEWEST_CASES * sample.weights.min())
-    if isinstance(column, Category):
+    if isinstance(column, CategoryCandidate):
         banding, banded = _pools(column, log_odds, fit, fewest)
     else:
         banding, banded = _bands(column, log_odds, fit, sample, fewest)
@@ -137,7 +148,7 @@ def _banding(
 
 
 def _bands(
-    column: Number, log_odds: Floats, fit: ShrunkFit, sample: Sample, fewest: float
+    column: NumberCandidate, log_odds: Floats, fit: ShrunkFit, sample: Sample, fewest: float
 ) -> tuple[_Banding, Floats]:
     """Also each row's log-odds, once banded."""
     known = 1.0 if column.blank is None else ~column.blank
@@ -159,7 +170,7 @@ def _bands(
 
 
 def _pools(
-    column: Category, log_odds: Floats, fit: ShrunkFit, fewest: float
+    column: CategoryCandidate, log_odds: Floats, fit: ShrunkFit, fewest: float
 ) -> tuple[_Banding, Floats]:
     weights = tallied(column, fit)[1]
     heights = sums(column.codes, fit.variances * log_odds, len(weights)) / (weights + 1e-300)

@@ -6,19 +6,25 @@ from typing import TypeGuard
 
 import numpy as np
 
-from xl_logit.arrays import Floats
+from xl_logit.arrays import Flags, Floats
 from xl_logit.model.auto import rules
-from xl_logit.model.auto.candidates import Candidate, Category, Number, Sample, sums
+from xl_logit.model.auto.candidates import (
+    Candidate,
+    CategoryCandidate,
+    NumberCandidate,
+    Sample,
+    sums,
+)
 from xl_logit.model.auto.effects import (
     BLANK,
     MOST_LEVELS_APART,
+    Component,
     Curve,
-    Effect,
-    Levels,
-    Rule,
+    LevelEffects,
+    RuleEffect,
     tallied,
 )
-from xl_logit.stats.shrinkage import Group, Prior, ShrunkFit
+from xl_logit.stats.shrinkage import FeatureGroup, Prior, ShrunkFit
 
 _MOST_FIRST_FEATURES = 600
 _MOST_BENT = 30
@@ -46,7 +52,7 @@ _ROUGHNESS_OF_SCORES = 1.5
 
 def search(
     columns: Sequence[Candidate], sample: Sample, *, pairs: bool = True, twins: float = _TWINS
-) -> tuple[ShrunkFit, list[Effect]]:
+) -> tuple[ShrunkFit, list[Component]]:
     """Numbers whose ranks correlate above `twins` are left out, but for one."""
     weights = sample.weights
     fit = ShrunkFit(sample.actual, weights)
@@ -69,7 +75,7 @@ def _without_twins(
     columns: Sequence[Candidate], fit: ShrunkFit, weights: Floats, limit: float
 ) -> list[Candidate]:
     """Two numbers in the same order would share one effect, in ways that make no sense apart."""
-    numbers = [c for c in columns if isinstance(c, Number) and c.blank is None]
+    numbers = [c for c in columns if isinstance(c, NumberCandidate) and c.blank is None]
     ranks = np.array([c.ranks for c in numbers], np.float32).reshape(len(numbers), len(weights))
     ranks *= np.sqrt(weights / weights.sum(), dtype=np.float32)
     alike = np.triu(np.abs(np.dot(ranks, ranks.T)) > limit, 1)
@@ -82,8 +88,8 @@ def _without_twins(
     return [column for column in columns if column not in twins]
 
 
-def _has_many_levels(column: Candidate) -> TypeGuard[Category]:
-    return isinstance(column, Category) and bool(
+def _has_many_levels(column: Candidate) -> TypeGuard[CategoryCandidate]:
+    return isinstance(column, CategoryCandidate) and bool(
         np.count_nonzero(column.counts) > MOST_LEVELS_APART
     )
 
@@ -91,7 +97,7 @@ def _has_many_levels(column: Candidate) -> TypeGuard[Category]:
 def _promising(columns: Sequence[Candidate], fit: ShrunkFit) -> list[Candidate]:
     """All that can be fitted at once, or else those that tell most alone."""
     columns = [column for column in columns if not _has_many_levels(column)]
-    sizes = np.array([len(c.counts) if isinstance(c, Category) else 1 for c in columns])
+    sizes = np.array([len(c.counts) if isinstance(c, CategoryCandidate) else 1 for c in columns])
     if sizes.sum() <= _MOST_FIRST_FEATURES:
         return columns
     order = np.argsort([-_evidence_alone(column, fit) for column in columns], kind="stable")
@@ -101,36 +107,49 @@ def _promising(columns: Sequence[Candidate], fit: ShrunkFit) -> list[Candidate]:
 def _evidence_alone(column: Candidate, fit: ShrunkFit) -> float:
     """A chi-square over its levels, or over tenths of its bins, as a z."""
     residuals, variances = tallied(column, fit)
-    if isinstance(column, Number):
+    if isinstance(column, NumberCandidate):
         tenths = np.arange(len(residuals)) * 10 // len(residuals)
         residuals, variances = (sums(tenths, each, 10) for each in (residuals, variances))
     freedom = max(int(np.count_nonzero(variances)) - 1, 1)
     return (float(np.sum(residuals**2 / (variances + 1))) - freedom) / math.sqrt(freedom)
 
 
-def _first_effects(fit: ShrunkFit, columns: Sequence[Candidate], weights: Floats) -> list[Effect]:
-    started: list[tuple[Effect, Group]] = []
+def _first_effects(
+    fit: ShrunkFit, columns: Sequence[Candidate], weights: Floats
+) -> list[Component]:
+    started: list[tuple[Component, FeatureGroup]] = []
+    known: set[float] = set()
     for column in columns:
-        if isinstance(column, Category):
-            started.append((levels := Levels(column), levels.start()))
+        if isinstance(column, CategoryCandidate):
+            started.append((levels := LevelEffects(column), levels.start(_repeats(column, known))))
             continue
         if len(column.knots) > 1:
             started.append((curve := Curve(column), curve.start(weights)))
         if column.when_blank:
-            started.append((blank := Rule([column.when_blank]), Group(blank.rows[None], BLANK)))
-    return _added(fit, started)
+            started.append(
+                (blank := RuleEffect([column.when_blank]), FeatureGroup(blank.rows[None], BLANK))
+            )
+    return _added(fit, [(effect, group) for effect, group in started if len(group.values)])
 
 
-def _added(fit: ShrunkFit, started: Sequence[tuple[Effect, Group]]) -> list[Effect]:
+def _repeats(column: CategoryCandidate, known: set[float]) -> Flags:
+    """The levels with just the rows of one met before, as "No internet service" has."""
+    marks = sums(column.codes, np.sqrt(np.arange(2, len(column.codes) + 2)), len(column.counts))
+    repeats = np.array([mark in known for mark in marks.tolist()])
+    known.update(marks.tolist())
+    return repeats
+
+
+def _added(fit: ShrunkFit, started: Sequence[tuple[Component, FeatureGroup]]) -> list[Component]:
     for (effect, _), places in zip(started, fit.add([g for _, g in started]), strict=True):
         effect.places = np.append(effect.places, places)
     return [effect for effect, _ in started]
 
 
-def _tiers(fit: ShrunkFit, columns: Sequence[Candidate]) -> list[Effect]:
-    added: list[Effect] = []
+def _tiers(fit: ShrunkFit, columns: Sequence[Candidate]) -> list[Component]:
+    added: list[Component] = []
     for column in filter(_has_many_levels, columns):
-        evidence, group = (levels := Levels(column)).start_in_tiers(fit)
+        evidence, group = (levels := LevelEffects(column)).start_in_tiers(fit)
         if evidence > _CLEAR_EVIDENCE and len(fit) < 2 * _MOST_FIRST_FEATURES:
             added += _added(fit, [(levels, group)])
             fit.refit(0)
@@ -145,7 +164,7 @@ def _bend(fit: ShrunkFit, curves: Sequence[Curve]) -> None:
     _added(fit, [(curve, group) for curve, size in bent for group in curve.bend(size)])
 
 
-def _rules(fit: ShrunkFit, effects: Sequence[Effect], paired: int) -> list[Effect]:
+def _rules(fit: ShrunkFit, effects: Sequence[Component], paired: int) -> list[Component]:
     strongest = sorted(effects, key=lambda effect: -fit.spread_of(effect.places))
     axes = [_axis(effect, fit) for effect in strongest[:paired]]
     numbers = [e.column for e in strongest if isinstance(e, Curve) and len(e.column.counts) > 3]
@@ -161,7 +180,7 @@ def _rules(fit: ShrunkFit, effects: Sequence[Effect], paired: int) -> list[Effec
     def tax(proposal: rules.Proposal) -> float:
         return max(proposal.tries + bar(proposal.subject), _LOWEST_TAX)
 
-    admitted: list[Effect] = []
+    admitted: list[Component] = []
     for _ in range(_ROUNDS):
         found = list(pairs.corners(fit, bar))
         for column in numbers:
@@ -184,12 +203,12 @@ def _rules(fit: ShrunkFit, effects: Sequence[Effect], paired: int) -> list[Effec
     return admitted
 
 
-def _axis(effect: Effect, fit: ShrunkFit) -> rules.Axis:
+def _axis(effect: Component, fit: ShrunkFit) -> rules.CoarseColumn:
     if isinstance(effect, Curve):
         return rules.number_axis(effect.column)
-    if isinstance(effect, Levels):
+    if isinstance(effect, LevelEffects):
         elements = effect.to_elements @ fit.coefficients[effect.places]
         return rules.category_axis(effect.column, np.append(elements, 0)[effect.tiers])
-    assert isinstance(effect, Rule)
+    assert isinstance(effect, RuleEffect)
     [blank] = effect.conditions
     return rules.blank_axis(effect.name, blank)
