@@ -22,6 +22,7 @@ Intervals = Literal["wald", "profile", "robust"]
 WeightKind = Literal["counts", "sampling"]
 Names = str | Sequence[str]
 USUAL_THRESHOLD = 0.5
+SCALING_LIMITS = {"points": (-100_000, 100_000), "odds": (0.001, 100_000), "pdo": (1, 10_000)}
 
 
 @dataclass(frozen=True)
@@ -224,6 +225,28 @@ class Stakes:
     @property
     def has_campaign(self) -> bool:
         return self.capacity is not None or self.value not in (None, "none")
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """How a scorecard's points follow the odds against the event."""
+
+    points: Annotated[
+        float, Option("A scorecard's points at the base odds. Default: 600.", "P", "points")
+    ] = 600
+    odds: Annotated[
+        float, Option("The base odds: non-events for each event. Default: 50.", "N", "odds")
+    ] = 50
+    pdo: Annotated[float, Option("Points to double the odds. Default: 20.", "P", "pdo")] = 20
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in SCALING_LIMITS.items():
+            if not (_is_number(value := getattr(self, name)) and low <= value <= high):
+                raise OptionError(
+                    f"The {name} must be a number from {low:,} to {high:,}, such as "
+                    f"{getattr(Scaling, name)}, not {value}."
+                )
+            object.__setattr__(self, name, float(value))
 
 
 def _declared(group: type) -> dict[str, Option]:

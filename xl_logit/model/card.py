@@ -1,0 +1,202 @@
+"""A model of bands as a card of whole points. A row's points are the sum of its bands'.
+
+A band earns for being safer than its predictor's worst. The points of the worst possible row are
+shared out among the predictors, so there is no constant to add.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from xl_logit.arrays import Array, Floats, Ints
+from xl_logit.errors import OptionError
+from xl_logit.options import Scaling
+from xl_logit.reading.cells import BLANK_LEVEL, POOLED_LEVEL, label_of
+from xl_logit.terms.equation import Equation, Predictions
+from xl_logit.terms.inputs import Input
+from xl_logit.terms.parts import Band, Blank, Level
+from xl_logit.terms.tables import LevelTable, NumberTable, tables_of
+from xl_logit.wording import quote
+
+Span = tuple[float, float]
+_MOST_LABELLED = 8
+
+
+@dataclass(frozen=True)
+class CardBand:
+    """It holds `levels`, or the numbers in `spans` (each from low to under high), or blanks.
+
+    No two bands of a predictor overlap. `log_odds` is what it adds in the equation.
+    """
+
+    label: str
+    log_odds: float
+    levels: tuple[str, ...] = ()
+    spans: tuple[Span, ...] = ()
+    blank: bool = False
+
+
+@dataclass(frozen=True)
+class CardPredictor:
+    """Numbers run upwards, then codes, then blanks. Groups of levels run from worst to best."""
+
+    read: Input
+    bands: Sequence[CardBand]
+
+    @property
+    def name(self) -> str:
+        return self.read.name
+
+    @property
+    def worst(self) -> float:
+        return max(band.log_odds for band in self.bands)
+
+    @cached_property
+    def spans(self) -> list[tuple[Span, int]]:
+        """Every span, rising, with the place of its band."""
+        return sorted((span, at) for at, band in enumerate(self.bands) for span in band.spans)
+
+    @cached_property
+    def band_of_level(self) -> Ints:
+        places = {level: at for at, band in enumerate(self.bands) for level in band.levels}
+        return np.array([places[level] for level in self.read.levels])
+
+    def places(self, cells: Array) -> Ints:
+        """Each row's band. It means nothing where the row cannot be scored."""
+        if self.read.levels:
+            return self.band_of_level.take(cells.astype(np.intp), mode="clip")
+        lows, places = zip(*((low, at) for (low, _), at in self.spans), strict=True)
+        found = np.take(places, np.searchsorted(lows, cells, side="right") - 1)
+        return np.where(np.isnan(cells), len(self.bands) - 1, found)
+
+
+@dataclass(frozen=True)
+class Card:
+    predictors: dict[str, CardPredictor]
+    intercept: float
+    scaling: Scaling
+
+    @property
+    def worst_log_odds(self) -> float:
+        return self.intercept + sum(each.worst for each in self.predictors.values())
+
+    @property
+    def factor(self) -> float:
+        """Points for each unit of log-odds."""
+        return self.scaling.pdo / math.log(2)
+
+    @property
+    def lowest(self) -> int:
+        above_base = -self.worst_log_odds - math.log(self.scaling.odds)
+        return _whole(self.scaling.points + self.factor * above_base)
+
+    @property
+    def highest(self) -> int:
+        return sum(map(max, self.points.values()))
+
+    @cached_property
+    def points(self) -> dict[str, list[int]]:
+        """For each predictor, those of each of its bands."""
+        count = len(self.predictors)
+        return {
+            name: [
+                (self.lowest + place) // count + _whole(self.factor * (each.worst - band.log_odds))
+                for band in each.bands
+            ]
+            for place, (name, each) in enumerate(self.predictors.items())
+        }
+
+    def row_points(self, scores: Predictions) -> Floats:
+        """NaN where the row cannot be scored."""
+        total = np.where(scores.scored, 0.0, np.nan)
+        for name, each in self.predictors.items():
+            total += np.take(self.points[name], each.places(scores.values[name]))
+        return total
+
+
+def why_no_card(equation: Equation) -> str | None:
+    for term in equation.terms:
+        if term.parts[1:]:
+            return f"{quote(term.name)} joins two predictors"
+        if not all(isinstance(part, Band | Level | Blank) for part in term.parts):
+            return f"{quote(term.name)} is not a band or a level"
+    return None if equation.inputs else "this one has no predictor"
+
+
+def card_of(equation: Equation, scaling: Scaling) -> Card:
+    """Raises an OptionError unless `why_no_card` is None."""
+    if why := why_no_card(equation):
+        raise OptionError(
+            f"Only a model made of bands has points, and {why}.",
+            "Fit a scorecard {model:scorecard}.",
+        )
+    tables = tables_of(equation)
+    assert tables is not None
+    predictors = {}
+    for name, table in tables.predictors.items():
+        if isinstance(table, LevelTable):
+            bands = _groups(table)
+        else:
+            parts = equation.encoding.quantities(name)
+            bands = _stretches(table, [part for part in parts if isinstance(part, Band)])
+        predictors[name] = CardPredictor(table.read, bands)
+    return Card(predictors, tables.intercept, scaling)
+
+
+def _whole(points: float) -> int:
+    return math.floor(points + 0.5)
+
+
+def _groups(table: LevelTable) -> list[CardBand]:
+    groups: dict[float, list[str]] = {}
+    for level, log_odds in zip(table.read.levels, table.log_odds.tolist(), strict=True):
+        groups.setdefault(log_odds, []).append(level)
+    return [
+        CardBand(_group_label(levels), log_odds, tuple(levels))
+        for log_odds, levels in sorted(groups.items(), reverse=True)
+    ]
+
+
+def _group_label(levels: Sequence[str]) -> str:
+    ours = [level for level in (BLANK_LEVEL, POOLED_LEVEL) if level in levels]
+    named = [level for level in levels if level not in ours]
+    if len(named) > _MOST_LABELLED + 1:
+        named[_MOST_LABELLED:] = [f"{len(named) - _MOST_LABELLED:,} more"]
+    return ", ".join([*named, *ours])
+
+
+def _stretches(table: NumberTable, parts: Sequence[Band]) -> list[CardBand]:
+    """A special code is a narrow band that is cut out of the one around it."""
+    codes = sorted((part.low, part.high) for part in parts if _is_code(part, parts))
+    ends = {end for p in parts if (p.low, p.high) not in codes for end in (p.low, p.high)}
+
+    def band(label: str, spans: Sequence[Span]) -> CardBand:
+        low, high = spans[0]
+        inside = low if math.isfinite(low) else math.nextafter(high, low)
+        return CardBand(label, float(table.at(np.array([inside]))[0]), spans=tuple(spans))
+
+    bands = []
+    for low, high in pairwise(sorted({-math.inf, *ends, math.inf})):
+        cuts = [low, *(end for code in codes if low <= code[0] < high for end in code), high]
+        spans = [(a, b) for a, b in zip(cuts[::2], cuts[1::2], strict=True) if a < b]
+        label = Band("", low, high).span if ends else f"any {'other ' * bool(codes)}number"
+        bands += [band(label, spans)] if spans else []
+    bands += [band(f"code {label_of(code[0])}", [code]) for code in codes]
+    if table.read.fill is not None:
+        bands.append(CardBand(BLANK_LEVEL, table.blank, blank=True))
+    return bands
+
+
+def _is_code(band: Band, bands: Sequence[Band]) -> bool:
+    if band.high > band.low + 1 + 1e-9:
+        return False
+    others = [other for other in bands if other != band]
+    if any(band.low < end < band.high for other in others for end in (other.low, other.high)):
+        return False
+    if any(other.low <= band.low and band.high <= other.high for other in others):
+        return True
+    return abs(band.low) >= 1 and all(other.high <= other.low + 1 + 1e-9 for other in others)
