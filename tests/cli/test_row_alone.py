@@ -177,6 +177,21 @@ def test_an_unseen_combination_is_not_scored_by_any_route(order, terms, tmp_path
     assert model.why_not_scored(new)[0].startswith("The model has")
 
 
+def test_the_sheet_pools_only_the_labels_that_python_pools(tmp_path):
+    random = np.random.RandomState(2)
+    town = random.choice(
+        ["Leeds", "York", *(f"Village {n}" for n in range(40))], 900, p=[0.45, 0.45, *[0.0025] * 40]
+    )
+    data = pd.DataFrame({"town": town, "y": random.binomial(1, np.where(town == "York", 0.7, 0.2))})
+    model = xl_logit.fit(data, "y", model="auto")
+    xl_logit.write_report(model, tmp_path / "report.xlsx")
+    new = pd.DataFrame({"town": ["York", "Hull", "York."]})
+    york, hull, slip = model.predict(new)
+    assert slip == york > hull
+    cells = typed_in(tmp_path / "report.xlsx", {"Score!F4": rows_of(new)})
+    assert numbers(cells["new_probabilities"][:3]) == same([york, hull, NO])
+
+
 def test_the_scored_rows_hold_what_the_input_meant(report, tmp_path):
     new = batch([("income", "60.000"), ("rate", "25,5"), ("version", "1.10")])
     new = new.assign(sku=["1.10", "0012.50", "7.5"], price=["1.50", "2.25", "3.00"], id="007")

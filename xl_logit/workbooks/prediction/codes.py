@@ -12,6 +12,7 @@ from xl_logit.reading.cells import (
     ANSWERS,
     BLANK_LEVEL,
     DASHES,
+    OUTER_PUNCTUATION,
     PLACEHOLDERS,
     key_of,
     label_of,
@@ -40,7 +41,7 @@ def code_of(column: Input, value: Any) -> Code:
     """The Python twin of `code_formula`."""
     name = short(column.name)
     if column.levels:
-        place = column.place_of_cell(value)
+        place = int(column.read(Column(column.name, [value]))[0][0])
         return place + 1 if place >= 0 else f"{name}{MISSING if place == BLANK else NOT_SEEN}{END}"
     (number,), faults = column.read(Column(column.name, [value]))
     if faults:
@@ -119,6 +120,8 @@ def _level_formula(model: ModelCells, slot: int, cell: str, column: Input) -> st
     kept = column.place_of(BLANK_LEVEL)
     blank = _fault(slot, MISSING) if kept == UNSEEN else str(kept + 1)
     other = _fault(slot, NOT_SEEN)
+    if column.pooled_place != UNSEEN:
+        other = f"IF({_is_plainly_new(slot, cell)},{column.pooled_place + 1},{other})"
     for code, words in _other_spellings(column, blank).items():
         other = f"IF({is_one_of(text, words)},{code},{other})"
     known = f"IF({place}=0,{other},{place})"
@@ -127,6 +130,17 @@ def _level_formula(model: ModelCells, slot: int, cell: str, column: Input) -> st
     if twins := tuple(number.with_point for number in map(parse_number, shared) if number):
         known = f"IF({_is_among(cell, twins)},{_fault(slot, NOT_CLEAR)},{known})"
     return f'IF(IFERROR({text}="",ISNA({cell})),{blank},{known})'
+
+
+def _is_plainly_new(slot: int, cell: str) -> str:
+    """Not if Python might still find a level for it: by its case, punctuation or value."""
+    text, marks = trimmed_text(cell), literal(OUTER_PUNCTUATION + "($")
+    doubts = [
+        f"SUMPRODUCT(1*(level_labels_{slot}={text}))>0",
+        *(f"ISNUMBER(FIND({end}({text},1),{marks}))" for end in ("LEFT", "RIGHT")),
+        f"AND(ISTEXT({cell}),ISNUMBER(VALUE({text})))",
+    ]
+    return f"IFERROR(NOT(OR({','.join(doubts)})),FALSE)"
 
 
 def _other_spellings(column: Input, blank: str) -> dict[str, list[str]]:
