@@ -52,7 +52,7 @@ def LOGIT_FIT(
     rows used and dropped, the method, and anything left out; long ones run on below the last
     term. A term that overlaps other predictors says so in its note, and in `ODDS_RATIO`.
     The table is the whole model: pass it to `LOGIT_PREDICT`, `LOGIT_PROFILE` or
-    `ODDS_RATIO`. A selection that leaves out some of its terms is not scored with.
+    `ODDS_RATIO`. A selection that leaves out terms or notes is not scored with.
     """
     return model_tables.fit_table(fitted(known_y, known_x, event, terms, weights, options))
 

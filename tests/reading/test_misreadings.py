@@ -172,7 +172,13 @@ def test_no_customer_is_lost_as_a_total(saved, last, scoring):
 
 @pytest.mark.parametrize(
     ("values", "code"),
-    [(range(18, 80), -999), (range(18, 80), 999), (range(1, 6), 99), (range(0, 90_000, 7), -9)],
+    [
+        (range(18, 80), -999),
+        (range(18, 80), 999),
+        (range(1, 6), 99),
+        (range(18, 80), -1),
+        (range(0, 90_000, 7), -9),
+    ],
 )
 def test_a_conventional_code_is_a_blank(values, code):
     data = DATA.assign(extra=drawn(values))
@@ -183,7 +189,15 @@ def test_a_conventional_code_is_a_blank(values, code):
 
 
 @pytest.mark.parametrize(
-    "values", [range(18, 100), [9, 19, 29, 99], range(-1200, 900, 3), [0, 3000, 41_310, 99_999]]
+    "values",
+    [
+        range(18, 100),
+        [9, 19, 29, 99],
+        [-1, 0, 1],
+        [-1, *range(1, 800)],
+        range(-1200, 900, 3),
+        [0, 3000, 41_310, 99_999],
+    ],
 )
 def test_a_true_value_is_no_code(values):
     data = with_cells("extra", [0], min(values), DATA.assign(extra=drawn(values)))
@@ -205,6 +219,11 @@ def test_a_wild_cell_stops_the_fit_or_leads_the_summary(saved, rows, wrong):
     summary = xl_logit.fit(path, "y", "x,plan").summary()
     assert summary.startswith("Read this first")
     assert "cell A6" in summary.splitlines()[2]
+
+
+def test_a_wild_cell_does_not_hide_a_code():
+    data = with_cells("x", slice(50, 70), 999, with_cells("y", [4], 0, with_cells("x", [4], 1987)))
+    assert "'x' has '1987'" in message(data, "y")
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -76,7 +76,7 @@ def _laid_out_as_ids(name: str, numbers: Floats) -> bool:
     same_length = np.mean(numbers >= 10.0 ** (digits - 1)) > 0.8
     if _THING_HEADER.fullmatch(in_words(name)):
         return bool((same_length and digits >= 6) or high < 1.3 * low)
-    return bool(low >= 10.0 ** (digits - 1) and digits >= 8)
+    return bool(low >= 10.0 ** (digits - 1) and digits >= 9)
 
 
 def are_dates(name: str, numbers: Floats) -> bool:

@@ -4,9 +4,11 @@ import re
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
+from xl_logit.arrays import Floats, Ints
 from xl_logit.errors import DataError, OptionError
 from xl_logit.options import Options
 from xl_logit.reading.cells import MISSING_WORDS, key_of, label_of
@@ -15,10 +17,12 @@ from xl_logit.reading.numbers import parse_number
 from xl_logit.reading.table import Table
 from xl_logit.wording import quote
 
-_CONVENTIONAL = re.compile(r"-9|-?(?:9+[6-9](?:\.9+)?|7{3,}|8{3,})|-77|-88")
+_CONVENTIONAL = re.compile(r"-1|-9|-?(?:9+[6-9](?:\.9+)?|7{3,}|8{3,})|-77|-88")
 # A code lies this many times further from the other numbers than they are spread.
 _FAR = 3
 _FEWEST_OTHERS = 15
+_GLANCE = 200
+_TYPOS = 3
 # A value in more of the rows than this is the column's usual state, as "never contacted" is.
 _MOST_CODED = 0.75
 
@@ -78,28 +82,43 @@ class BlankMarks:
 
 def conventional_codes(column: Column) -> list[float]:
     try:
-        if not any(map(_is_conventional, column.extremes)):
-            return []
+        numbers = column.readable_numbers[0]
     except DataError:  # Reported if the column is used.
         return []
-    numbers = column.readable_numbers[0]
+    # A mistyped cell may lie even further out than a code.
+    glance = np.sort(numbers[:: len(numbers) // _GLANCE + 1])
+    glance = glance[~np.isnan(glance)][_TYPOS:-_TYPOS].tolist()
+    if not any(map(_is_conventional, (*column.extremes, *glance[:1], *glance[-1:]))):
+        return []
     distinct, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
-    below, above = (_leading_codes(distinct[::step].tolist()) for step in (1, -1))
+    start, end = (
+        int(np.argmax(each[: _TYPOS + 1] >= 2 * _TYPOS)) for each in (counts, counts[::-1])
+    )
+    inner = slice(start, len(counts) - end)
+    return _far_codes(distinct, counts) or _far_codes(distinct[inner], counts[inner])
+
+
+def _far_codes(distinct: Floats, counts: Ints) -> list[float]:
+    below, above = (_leading_codes(distinct[::step][:_GLANCE].tolist()) for step in (1, -1))
     # The outer of two such numbers may be a code where the inner is a value.
-    for low, high in ((low, high) for low in range(below, -1, -1) for high in range(above, -1, -1)):
+    for low, high in product(range(below, -1, -1), range(above, -1, -1)):
         kept = slice(low, len(distinct) - high)
-        rest, rows = distinct[kept], counts[kept].sum()
-        if len(rest) < 2 or rows < max(_FEWEST_OTHERS, (1 - _MOST_CODED) * counts.sum()):
+        rest, rows, total = distinct[kept], counts[kept].sum(), counts.sum()
+        if len(rest) < 2 or rows < max(_FEWEST_OTHERS, (1 - _MOST_CODED) * total):
             continue
-        reach = _FAR * np.ptp(rest)
-        if (
-            not low or rest[0] - distinct[low - 1] > reach or distinct[low - 1] < 0 <= rest[0]
-        ) and (
-            not high
-            or (distinct[-high] - rest[-1] > reach and not (rest % 10 == 9).all())  # Prices
+        are_prices = (rest % 10 == 9).all()
+        if (not low or _is_far_below(distinct[low - 1], rest)) and (
+            not high or (distinct[-high] - rest[-1] > _FAR * np.ptp(rest) and not are_prices)
         ):
             return np.delete(distinct, kept).tolist()
     return []
+
+
+def _is_far_below(code: float, rest: Floats) -> bool:
+    gap, spread = rest[0] - code, np.ptp(rest)
+    if code == -1:  # Beside 0 or 1 it is often a value, or does no harm.
+        return bool(rest[0] > 0 and len(rest) > 2 and gap > spread / 5)
+    return bool(gap > _FAR * spread or code < 0 <= rest[0])
 
 
 def _is_conventional(number: float) -> bool:

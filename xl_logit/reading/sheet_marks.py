@@ -16,7 +16,7 @@ from xl_logit.wording import counted
 
 _HIDDEN_ROW = re.compile(rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"')
 _NO_RESULT = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>|</c>)')
-_BLOCK = 1 << 22
+_BLOCK = 1 << 20
 
 
 def with_sheet_marks(table: Table, path: Path, sheet: str) -> Table:
@@ -25,7 +25,7 @@ def with_sheet_marks(table: Table, path: Path, sheet: str) -> Table:
     # Other formats have no such parts, and the cells are read already, whatever is damaged here.
     with suppress(Exception):
         for number, block in enumerate(_blocks(path, sheet)):
-            if b" hidden=" in block:
+            if b"hidden" in block:
                 hidden += map(int, _HIDDEN_ROW.findall(block))
             for address in _NO_RESULT.findall(block) if empty and not number else ():
                 if (column := empty.get(f"cell {address.decode()}")) is not None:
