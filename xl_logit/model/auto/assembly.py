@@ -20,7 +20,7 @@ from xl_logit.stats.shrinkage import ShrunkFit
 from xl_logit.stats.threads import one_blas_thread
 
 # The most that doubt adds to an effect's bar, and the p-value that clears it of doubt.
-_DOUBT = 6.0
+_DOUBT = 4.0
 _BEYOND_DOUBT = 0.002
 
 

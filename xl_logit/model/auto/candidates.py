@@ -13,7 +13,7 @@ from xl_logit.reading.cells import label_of
 from xl_logit.terms.inputs import Input
 from xl_logit.terms.parts import Band, Blank, Level, Part
 
-_FINE_BINS = 96
+_FINE_BINS = 192
 _PIECES = 10
 # A value in this share of the rows, such as 0 or 999, may differ sharply from its neighbours.
 _HEAVY = 0.1

@@ -168,7 +168,7 @@ class LevelEffects(Component):
 
     column: CategoryCandidate
     tiers: Ints = field(init=False)
-    BAR = 1.0
+    BAR = 0.4
 
     @property
     def name(self) -> str:

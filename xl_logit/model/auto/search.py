@@ -32,7 +32,7 @@ _TWINS = 0.99
 _CLEARLY_BETTER = 0.2
 _TELLS_ALONE = 0.05
 # The log Bayes factor at which a line may bend, or many levels differ.
-_CLEAR_EVIDENCE = 1.5
+_CLEAR_EVIDENCE = 1.0
 _PAIRED = 16
 _BANDED = 40
 _ROUNDS = 15
@@ -42,11 +42,13 @@ _MOST_RULES = 200
 # with each subject that clears it, as in Benjamini and Hochberg's test, but not for columns
 # that tell nothing alone.
 _BAR_OFFSET = 4.0
-_BAR_FALL = 6.0
-_PROOF_BELOW = 2.5
+_BAR_FALL = 9.0
+_PROOF_TRIES, _PROOF_BELOW = 1.3, 2.5
 _BAR_OF_A_PROVEN_SUBJECT = 2.0
 _LOWEST_TAX = 2.0
-_ADMISSION = 1.15
+# A rule is shrunk by this many times its bar, and admitted a little above that.
+_SEVERITY = 1.2
+_ADMISSION = 1.05
 _ROUGHNESS_OF_SCORES = 1.5
 
 
@@ -63,11 +65,13 @@ def search(
         effect.p_value_alone = fit.p_value_alone(effect.places)
     fit.refit(2)
     effects += _tiers(fit, columns)
-    _bend(fit, [effect for effect in effects if isinstance(effect, Curve)])
+    _bend(fit, effects)
     for updates in (2, 2):
         fit.refit(updates)
     effects += _rules(fit, effects, _PAIRED * pairs)
-    fit.refit(1)
+    # With less left unexplained, more bends show.
+    _bend(fit, effects)
+    fit.refit(2)
     return fit, effects
 
 
@@ -156,7 +160,8 @@ def _tiers(fit: ShrunkFit, columns: Sequence[Candidate]) -> list[Component]:
     return added
 
 
-def _bend(fit: ShrunkFit, curves: Sequence[Curve]) -> None:
+def _bend(fit: ShrunkFit, effects: Sequence[Component]) -> None:
+    curves = [effect for effect in effects if isinstance(effect, Curve) and len(effect.knots) == 2]
     tested = sorted(((*c.evidence_of_bend(fit), c) for c in curves), key=lambda t: -t[0])
     # Among many columns, some would seem to bend by chance.
     bar = _CLEAR_EVIDENCE + math.log(max(len(curves) / _MOST_BENT, 1))
@@ -190,13 +195,13 @@ def _rules(fit: ShrunkFit, effects: Sequence[Component], paired: int) -> list[Co
         if not found or len(admitted) >= _MOST_RULES:
             break
         offered = [proposal.rule() for proposal in found]
-        priors = [Prior(0, tax=1.1 * tax(p), most=rules.LARGEST_VARIANCE) for p in found]
+        priors = [Prior(0, tax=_SEVERITY * tax(p), most=rules.LARGEST_VARIANCE) for p in found]
         first = len(fit)
         chosen = fit.admit(np.array([rule.rows for rule in offered]), priors, _ADMISSION)
         for place, (line, strength) in enumerate(chosen.items(), first):
             offered[line].places = np.array([place])
             admitted.append(offered[line])
-            if strength > 1.3 * found[line].tries + strict - _PROOF_BELOW:
+            if strength > _PROOF_TRIES * found[line].tries + strict - _PROOF_BELOW:
                 proven.add(found[line].subject)
         if not chosen:
             break
