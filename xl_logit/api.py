@@ -20,7 +20,7 @@ from xl_logit.model.findings import Findings
 from xl_logit.model.screening import screen_table
 from xl_logit.options import Names, Options, Stakes, check_choice
 from xl_logit.reading.sources import Source, read_table
-from xl_logit.reading.table import Table
+from xl_logit.terms.equation import Predictions
 
 Scale = Literal["probability", "odds", "log_odds"]
 
@@ -62,17 +62,20 @@ class Model(Findings):
         return [note.text for note in notes(self)]
 
     def predict(
-        self, new: Source | None = None, scale: Scale = "probability"
+        self, new: Source | None = None, scale: Scale = "probability", *, as_of: object = None
     ) -> "pd.Series[float]":
-        """One value for each row of `new`, or of the data fitted. See `why_not_scored` for NaN."""
+        """One value for each row of `new`, or of the data fitted. See `why_not_scored` for NaN.
+
+        A model that counts days needs `as_of` for new rows: a date, or a column of them.
+        """
         check_choice("scale", scale, ("probability", "odds", "log_odds"))
-        scores = self.scores if new is None else self.equation.score(self._table(new))
+        scores = self.scores if new is None and as_of is None else self._scored(new, as_of)
         index = new.index if isinstance(new, pd.DataFrame) else None
         return pd.Series(getattr(scores, scale), index, name=scale)
 
-    def why_not_scored(self, new: Source) -> "pd.Series[str]":
+    def why_not_scored(self, new: Source, *, as_of: object = None) -> "pd.Series[str]":
         """The reason for each row that `predict` gives as NaN."""
-        problems = dict(sorted(self.equation.score(self._table(new)).problems.items()))
+        problems = dict(sorted(self._scored(new, as_of).problems.items()))
         index = new.index[list(problems)] if isinstance(new, pd.DataFrame) else list(problems)
         return pd.Series(list(problems.values()), index, dtype=str, name="reason")
 
@@ -81,9 +84,12 @@ class Model(Findings):
         """The text that `xl-logit fit` prints."""
         return Text(summary(self, Stakes(**stakes), width))
 
-    def _table(self, new: Source) -> Table:
+    def _scored(self, new: Source | None, as_of: object) -> Predictions:
+        if new is None:
+            return self.equation.score(self.dataset.table, as_of)
         reading = replace(self.options, sheet=None, decimal=None)
-        return read_table(new, self.equation.inputs, reading, keep_doubtful=True)
+        table = read_table(new, self.equation.sources, reading, keep_doubtful=True)
+        return self.equation.score(table, as_of)
 
     def _by_term(self, values: Floats, name: str) -> "pd.Series[float]":
         return pd.Series(values[self.inference.estimated], self._term_index, name=name)

@@ -134,6 +134,9 @@ def score(
     stakes: Stakes,
     reading: Reading,
     output: Output = None,
+    as_of: Annotated[
+        str | None, typer.Option(metavar="DATE|COL", help="The date to count days up to.")
+    ] = None,
     force: Force = False,
 ) -> None:
     """Score new rows with a report's model. Its saved threshold and campaign are the defaults."""
@@ -143,7 +146,7 @@ def score(
 
     destination = _destination(output, f"{new_data.stem}_scored", force, [report, new_data])
     with destination as path, _progress(f"Scoring {new_data.name}"):
-        scoring = read_and_score(report, new_data, stakes, reading)
+        scoring = read_and_score(report, new_data, stakes, reading, as_of)
         build_scored(scoring).save(path, force=force, inputs=[report, new_data])
     _finish(path, scoring_sentences(scoring))
 

@@ -121,6 +121,9 @@ class Options(Reading):
         Names | Sequence[float] | float | None,
         Option("Numbers that mean unknown, or none. Default: far-off ones like -999.", "A,B"),
     ] = None
+    as_of: Annotated[
+        object, Option("Dates become days before this one, or this column's.", "DATE|COL")
+    ] = None
     holdout: Annotated[
         str | None, Option("Rows to test on and not fit. Also >=, >, <= and <.", "COL=VALUE")
     ] = None

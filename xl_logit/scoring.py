@@ -19,13 +19,16 @@ from xl_logit.workbooks.report.saved import read_report
 
 
 @with_keywords(Stakes, Reading)
-def score(report: str | os.PathLike[str], new: Source, **options: Any) -> pd.DataFrame:
+def score(
+    report: str | os.PathLike[str], new: Source, *, as_of: object = None, **options: Any
+) -> pd.DataFrame:
     """`new` with each row's probability, decision, rank, decile and three main reasons.
 
-    The threshold, costs and campaign are the report's own, but for those given.
+    The threshold, costs and campaign are the report's own, but for those given. A model that
+    counts days needs `as_of`: a date, or a column of them.
     """
     given = Stakes(**{name: options.pop(name) for name in declared(Stakes) if name in options})
-    scoring = read_and_score(user_path(report), new, given, Reading(**options))
+    scoring = read_and_score(user_path(report), new, given, Reading(**options), as_of)
     table = scoring.table
     if not isinstance(new, pd.DataFrame):
         cells = {place: copied_cells(scoring, column) for place, column in enumerate(table.columns)}
@@ -34,14 +37,16 @@ def score(report: str | os.PathLike[str], new: Source, **options: Any) -> pd.Dat
     return new.assign(**added)
 
 
-def read_and_score(report: Path, new: Source, given: Stakes, reading: Reading) -> Scoring:
+def read_and_score(
+    report: Path, new: Source, given: Stakes, reading: Reading, as_of: object = None
+) -> Scoring:
     model, saved = read_report(report)
     stakes = _merged(report, saved, given)
-    table = read_table(new, model.equation.inputs, reading, keep_doubtful=True)
+    table = read_table(new, model.equation.sources, reading, keep_doubtful=True)
     offer = Offer.of(stakes, table)
     # A value or a capacity takes the place of a threshold that nobody has asked for.
     binds = given.draws_line if offer else stakes.draws_line or stakes.capacity is None
-    return Scoring(model, table, stakes.line, offer, stakes.capacity, binds)
+    return Scoring(model, table, stakes.line, offer, stakes.capacity, binds, as_of)
 
 
 def _merged(report: Path, saved: dict[str, Any], given: Stakes) -> Stakes:

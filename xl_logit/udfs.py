@@ -82,6 +82,9 @@ def LOGIT_PREDICT(
             '"probability" (the default), "odds", "log-odds", or "reason" for why a row is #N/A.'
         ),
     ] = None,
+    as_of: Annotated[
+        Any, described("For a model that counts days: the date to count up to, or its column.")
+    ] = None,
 ) -> Rows:
     """The probability of the event for each row, from a LOGIT_FIT table or typed coefficients.
 
@@ -90,7 +93,7 @@ def LOGIT_PREDICT(
     with a missing value or a level that the model has not seen gives `#N/A`, and the scale
     `"reason"` says why.
     """
-    return predicting.predictions(fit, new_x, scale)
+    return predicting.predictions(fit, new_x, scale, as_of)
 
 
 @worksheet_function("CONFUSION(churned, probability, 0.5)")

@@ -47,3 +47,14 @@ def assert_same_model(model, expected):
     assert model.n == expected.n
     assert model.rows_dropped == expected.rows_dropped
     assert model.coefficients.to_dict() == close(expected.coefficients.to_dict(), 1e-9)
+
+
+TERMS = json.loads((R_FOLDER / "terms.json").read_text())
+
+
+def loans():
+    return pd.read_csv(R_FOLDER / "loans.csv")
+
+
+def as_range(frame):
+    return [list(frame), *frame.astype(object).where(frame.notna(), None).to_numpy().tolist()]

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from xl_logit.data.blanks import Dropped, blanks_to_drop, drop_incomplete
 from xl_logit.data.cases import Cases, read_cases
 from xl_logit.data.clusters import cluster_codes, named_cluster, repeating_id
@@ -19,14 +17,13 @@ from xl_logit.data.selection import (
     select_predictors,
     way_round,
 )
+from xl_logit.data.term_checks import check_terms
 from xl_logit.data.weight_kind import check_counts
 from xl_logit.errors import DataError, OptionError
 from xl_logit.options import Options
 from xl_logit.reading.cells import label_of
-from xl_logit.reading.column import LARGEST_NUMBER, Column
+from xl_logit.reading.column import Column
 from xl_logit.reading.table import Table
-from xl_logit.terms.encoding import Encoding
-from xl_logit.terms.inputs import Input
 from xl_logit.wording import counted, listing, quote
 
 
@@ -81,7 +78,7 @@ def prepare(table: Table, options: Options, *, each_alone: bool = False) -> Data
         cases, held_out = _split(cases, holdout)
     _check_both_outcomes(cases, outcome, dropped)
     _check_references(selection, cases)
-    _check_numbers(selection, cases)
+    check_terms(selection, cases)
     if weights and not (trials or options.weight_kind) and cases.sampling_weights is None:
         check_counts(cases, table, weights, outcome_column, selection.columns)
     if cluster and cases.sampling and cases.sampling.size < 2:
@@ -146,19 +143,3 @@ def _check_references(selection: Selection, cases: Cases) -> None:
             )
         if level is not None:
             read_category(columns[name], cases)[0].known_place(label_of(level))
-
-
-def _check_numbers(selection: Selection, cases: Cases) -> None:
-    columns = {c.name: c for c in selection.columns if c.name not in selection.categorical}
-    for name, column in columns.items():
-        if column.blanks.any() and cases.of(column.blanks).all():
-            raise DataError(f"Column {quote(name)} is blank in every row used. Leave it out.")
-    for part in Encoding(selection.effects).transforms:
-        column = columns[part.column]
-        values = part.values(cases.of(column.numbers()), Input(column.name))
-        usable = (np.abs(values) < LARGEST_NUMBER) | cases.of(column.blanks)
-        if not usable.all():
-            raise DataError(
-                f"{column.describe(cases.positions[np.argmin(usable)])}, for which {part.name} "
-                "cannot be computed. Correct the value, or use another form: sqrt() takes zeros."
-            )

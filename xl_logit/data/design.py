@@ -12,14 +12,16 @@ from xl_logit.arrays import Array, Floats
 from xl_logit.data.cases import Cases
 from xl_logit.data.level_order import natural_order
 from xl_logit.data.selection import Selection
-from xl_logit.errors import LimitError
+from xl_logit.data.splits import pooled, with_edges
+from xl_logit.errors import LimitError, OptionError
 from xl_logit.limits import MAX_LEVELS, MAX_MODEL_CELLS, MAX_POOLED_LEVELS, MAX_TERMS
 from xl_logit.reading.cells import BLANK_LEVEL, POOLED_LEVEL, label_of
 from xl_logit.reading.column import BLANK, Column, Labels
 from xl_logit.stats.describe import quantiles
+from xl_logit.terms.calls import Split
 from xl_logit.terms.encoding import Encoding, Values
 from xl_logit.terms.inputs import UNSEEN, Input
-from xl_logit.terms.parts import Blank, Level, Part
+from xl_logit.terms.parts import Band, Blank, Level, Part
 from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import quote
 
@@ -72,7 +74,19 @@ class Design:
 
 
 def design_for(selection: Selection, cases: Cases) -> Design:
-    return _spread(selection.effects, *read_columns(selection, cases))
+    inputs, values = read_columns(selection, cases)
+    parts = dict.fromkeys(part for effect in selection.effects for part in effect.parts)
+    for part in parts:
+        if part.derived:
+            inputs[part.column] = Input(part.column)
+            values[part.column] = part.derived.of(lambda name: inputs[name].filled(values[name]))
+    chosen: dict[Part, Part] = {
+        part: with_edges(part, values[part.column], cases)
+        for part in parts
+        if isinstance(part, Split) and not part.edges
+    }
+    kinds = {part: _kinds(chosen.get(part, part), inputs[part.column]) for part in parts}
+    return _spread(selection.effects, kinds, inputs, values)
 
 
 def read_columns(
@@ -87,6 +101,9 @@ def read_columns(
             inputs[name], values[name] = read_category(
                 column, cases, selection.references.get(name), as_seen=selection.levels_as_seen
             )
+            if name in selection.pooled and not pooling:
+                kept = selection.pooled[name]
+                inputs[name], values[name] = pooled(inputs[name], values[name], cases, kept)
             if pooling and POOLED_LEVEL not in (levels := inputs[name].levels):
                 inputs[name] = replace(inputs[name], levels=(*levels, POOLED_LEVEL))
             _check_levels(inputs[name], MAX_POOLED_LEVELS + 1 if pooling else MAX_LEVELS)
@@ -100,7 +117,7 @@ def _check_levels(read: Input, most: int) -> None:
     if len(read.levels) > most:
         raise LimitError(
             f"Column {quote(read.name)} has {len(read.levels):,} levels, and the limit is "
-            f"{most}. Group its rarer values, or leave it out."
+            f"{most}. Group its rarer values, as pool() does in a formula, or leave it out."
         )
 
 
@@ -145,38 +162,49 @@ def _read_number(column: Column, numbers: Floats, cases: Cases) -> Input:
     return Input(column.name, fill=float(label_of(median)))
 
 
-def _spread(effects: Sequence[Term], inputs: Mapping[str, Input], values: Values) -> Design:
+def _kinds(part: Part, column: Input) -> Sequence[Part]:
+    """The parts that one part of an effect spreads into."""
+    if isinstance(part, Split):
+        return part.stretches
+    return [Level(part.column, level) for level in column.levels] or [part]
+
+
+def _spread(
+    effects: Sequence[Term],
+    kinds: Mapping[Part, Sequence[Part]],
+    inputs: Mapping[str, Input],
+    values: Values,
+) -> Design:
     """R's coding: a category loses its reference level where the effect without it is present."""
     present = {frozenset(effect.parts) for effect in (INTERCEPT, *effects)}
     terms, places = [INTERCEPT], {}
     references: set[int] = set()
     introduced: set[str] = set()
+    listed: set[Part] = set()
+    known: set[Term] = set()
     for effect in effects:
-        start, new = len(terms), [inputs[n] for n in effect.columns if n not in introduced]
-        choices = [_choices(part, effect, inputs[part.column], present) for part in effect.parts]
+        start, new = len(terms), [inputs[n] for n in effect.sources if n not in introduced]
+        factors = {part for part in effect.parts if isinstance(kinds[part][0], Level | Band)}
+        choices = [
+            kinds[part][part in factors and frozenset(effect.parts) - {part} in present :]
+            for part in effect.parts
+        ]
         _check_size(len(terms) - len(references) + math.prod(map(len, choices)), effect, values)
         spread = [Term(parts) for parts in product(*choices)]
-        firsts = Term(tuple(_first(part, inputs[part.column]) for part in effect.parts))
-        if firsts not in spread and any(column.levels for column in new):
+        firsts = Term(tuple(kinds[part][0] for part in effect.parts))
+        if firsts not in spread and factors - listed:
             # Without a row, a reference level could not be told from an unseen one.
             references.add(len(terms))
             terms.append(firsts)
         terms += spread
+        if repeated := next((term for term in terms[start:] if term in known), None):
+            raise OptionError(f"The formula gives {repeated.name} twice. Remove one.")
+        known.update(terms[start:])
         terms += [Term((Blank(c.name, c.fill),)) for c in new if c.fill is not None]
-        introduced.update(effect.columns)
+        introduced.update(effect.sources)
+        listed |= factors
         places[effect] = range(start, len(terms))
     return Design(Encoding(tuple(terms)), places, frozenset(references), values)
-
-
-def _choices(part: Part, effect: Term, column: Input, present: set[frozenset[Part]]) -> list[Part]:
-    if not column.levels:
-        return [part]
-    contrasted = frozenset(effect.parts) - {part} in present
-    return [Level(part.column, level) for level in column.levels[contrasted:]]
-
-
-def _first(part: Part, column: Input) -> Part:
-    return Level(part.column, column.levels[0]) if column.levels else part
 
 
 def _check_size(terms: int, effect: Term, values: Values) -> None:

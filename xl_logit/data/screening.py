@@ -1,7 +1,6 @@
 """Which columns can serve as predictors when the user names none."""
 
 import math
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -9,6 +8,7 @@ from enum import Enum
 import numpy as np
 
 from xl_logit.data.cases import Cases
+from xl_logit.data.date_columns import holds_times
 from xl_logit.data.leakage import check_leakage
 from xl_logit.data.lookalikes import MANY_IDS, are_dates, are_ids, named_id, named_like_an_id
 from xl_logit.data.outcome import Outcome
@@ -18,10 +18,8 @@ from xl_logit.options import Options
 from xl_logit.reading.cells import YES, key_of, label_of
 from xl_logit.reading.column import UNCALCULATED, UNREADABLE, Column, Kind
 from xl_logit.reading.table import Table
-from xl_logit.terms.formula import split_formula
-from xl_logit.terms.parts import unquoted
+from xl_logit.terms.formula import names_in
 
-_TIME_SPAN = re.compile(r"\d+:\d\d|-?\d+ days?")
 _TICKS = YES | {"x", "✓", "✔"}
 MOST_BLANK = 0.75
 _MANY_PHRASES = 30
@@ -82,7 +80,7 @@ class Screen:
             if len(groups) == 1:
                 reasons[groups[0].name] = None
         usable = [column for column in columns if not reasons[column.name]]
-        named = set(map(unquoted, split_formula(self.options.formula or "")[1]))
+        named = names_in(self.options.formula or "", self.table.has)
         suspects = [column for column in usable if column.name not in named]
         if not self.each_alone:
             check_leakage(suspects, self.categorical, self.cases, self.outcome)
@@ -98,10 +96,10 @@ class Screen:
             return None
         if column.kind is Kind.EMPTY:
             return LeftOut(Unusable(column.why_empty))
+        if not self.table.has(column.name):  # Days made from dates may well run in sequence.
+            return None
         if column.kind is Kind.DATE:
-            return LeftOut(
-                Unusable.TIMES if _TIME_SPAN.match(_first_label(column)) else Unusable.DATES
-            )
+            return LeftOut(Unusable.TIMES if holds_times(column) else Unusable.DATES)
         if column.name in self.table.unnamed and column.blanks.mean() > 0.5:
             return LeftOut(Unusable.STRAY)
         return (

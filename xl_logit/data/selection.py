@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from xl_logit.data.cases import Cases
+from xl_logit.data.date_columns import DateColumns
 from xl_logit.data.holdout import HoldoutRule
 from xl_logit.data.missing_codes import BlankMarks
 from xl_logit.data.outcome import Outcome
@@ -15,8 +16,9 @@ from xl_logit.limits import MAX_LEVELS
 from xl_logit.options import Names, Options
 from xl_logit.reading.column import UNREADABLE, Column, Kind
 from xl_logit.reading.table import Table
-from xl_logit.terms.formula import ModelFormula, parse_formula, split_formula
-from xl_logit.terms.parts import Plain, unquoted
+from xl_logit.terms.dating import Dating
+from xl_logit.terms.formula import ModelFormula, names_in, parse_formula, split_formula
+from xl_logit.terms.parts import Plain
 from xl_logit.terms.term import Term
 from xl_logit.wording import listing, quote
 
@@ -38,6 +40,8 @@ class Selection:
     left_out: Mapping[str, LeftOut]
     # A sheet's formulas cannot put levels in their natural order, so nor does their twin.
     levels_as_seen: bool = False
+    pooled: Mapping[str, int | None] = field(default_factory=dict)
+    datings: Mapping[str, Dating] = field(default_factory=dict)
 
 
 def outcome_name(options: Options) -> str:
@@ -74,7 +78,7 @@ def columns_in(names: Names, table: Table) -> list[str]:
 def named_columns(options: Options, table: Table) -> set[str]:
     """The columns that the user has asked for as predictors."""
     listed = columns_in(options.predictors or (), table) + columns_in(options.categorical, table)
-    written = map(unquoted, split_formula(options.formula or "")[1])
+    written = names_in(options.formula or "", table.has)
     return {*listed, *(column.name for name in written for column in table.matching(name))}
 
 
@@ -111,7 +115,7 @@ def select_predictors(
     taken = {column.name: role for role, column in roles.items() if column is not None}
     left_out: dict[str, LeftOut] = {}
 
-    marks = BlankMarks(table, options)
+    marks, dates = BlankMarks(table, options), DateColumns(table, options.as_of)
 
     @cache
     def predictor(name: str, is_category: bool) -> Column:
@@ -119,28 +123,37 @@ def select_predictors(
 
     def others() -> list[str]:
         spare = excluded | set(taken) | ({holdout.column.name} if holdout else set())
-        free = [predictor(name, name in categorical) for name in table.names if name not in spare]
+        spare.add(dates.until)
+        found = (predictor(name, name in categorical) for name in table.names if name not in spare)
+        free = {c.name: c if c.name in categorical else dates.counted_back(c) for c in found}
         if (ids := roles.get("the clusters")) and not options.cluster and ids.name not in excluded:
             left_out[ids.name] = LeftOut(Unusable.AN_ID)
         screen = Screen(table, options, outcome, cases, categorical, each_alone)
-        left_out.update(screen.reasons_to_leave_out(free))
-        return [column.name for column in free if column.name not in left_out]
+        left_out.update(screen.reasons_to_leave_out(list(free.values())))
+        return [name for name, column in free.items() if column.name not in left_out]
 
     if options.formula:
-        formula = parse_formula(options.formula, lambda name: table.column(name).name, others)
+        formula = parse_formula(
+            options.formula, lambda name: table.column(name).name, others, table.has
+        )
     else:
         names = others() if options.predictors is None else columns_in(options.predictors, table)
         formula = ModelFormula(tuple(Term((Plain(name),)) for name in names), frozenset())
-    effects = [effect for effect in formula.effects if excluded.isdisjoint(effect.columns)]
-    if options.pools and (chosen := [e for e in effects if e != Term((Plain(e.columns[0]),))]):
+    effects = [
+        dates.in_numbers(effect, categorical | formula.categorical)
+        for effect in formula.effects
+        if excluded.isdisjoint(effect.sources)
+    ]
+    if options.pools and (chosen := [e for e in effects if e != Term((Plain(e.sources[0]),))]):
         raise OptionError(
             f"The {options.model} model finds its own terms, so it cannot take {chosen[0].name}.",
             "List just the columns {predictors}, or fit this formula as it is {model:plain}.",
         )
-    used = dict.fromkeys(name for effect in effects for name in effect.columns)
+    used = dict.fromkeys(name for effect in effects for name in effect.sources)
     if not effects and not options.formula:
         raise _no_predictors(left_out)
-    columns = [predictor(name, name in categorical | formula.categorical) for name in used]
+    named = categorical | formula.categorical
+    columns = [dates.made.get(name) or predictor(name, name in named) for name in used]
     categorical |= formula.categorical | {
         c.name for c in columns if c.kind is Kind.CATEGORY or is_ticks(c)
     }
@@ -148,7 +161,15 @@ def select_predictors(
         _check_usable(column, taken, effects, is_category=column.name in categorical)
     unused = {name: reason for name, reason in left_out.items() if name not in used}
     references = _references_in(options.reference, table)
-    return Selection(effects, columns, frozenset(categorical), references, unused)
+    return Selection(
+        effects,
+        columns,
+        frozenset(categorical),
+        references,
+        unused,
+        pooled=formula.pooled,
+        datings={name: dating for name, dating in dates.datings.items() if name in used},
+    )
 
 
 def _no_predictors(left_out: Mapping[str, LeftOut]) -> DataError:
@@ -180,11 +201,9 @@ def _check_usable(
         raise DataError(f"Column {name} {column.why_empty}.", "Leave it out {exclude}.")
     if column.kind is Kind.DATE and not is_category:
         raise DataError(
-            f"Column {name} holds dates.",
-            "Turn them into a number, such as days since then, or " + way_round(column),
+            f"Column {name} holds times.",
+            "Turn them into a number, such as hours, or " + way_round(column),
         )
-    parts = (part for effect in effects for part in effect.parts if part.column == column.name)
-    if is_category and (
-        part := next((part for part in parts if not isinstance(part, Plain)), None)
-    ):
+    parts = (part for effect in effects for part in effect.parts if column.name in part.sources)
+    if is_category and (part := next((part for part in parts if part != Plain(column.name)), None)):
         raise OptionError(f"{part.name} needs numbers, but {name} is a category.")

@@ -23,6 +23,8 @@ def band_records(bands: Bands) -> list[dict[str, Any]]:
 
 
 def _label(band: BandLimits, *, whole: bool) -> str:
+    if band.words:
+        return band.words
     if len(band.levels) > 1:
         return f"({counted(len(band.levels), 'rare level')})"
     if not band.of_numbers:

@@ -8,7 +8,7 @@ from xl_logit.model.bands import Bands
 from xl_logit.model.drivers import Driver
 from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
-from xl_logit.model.odds_ratios import OddsRatio
+from xl_logit.model.odds_ratios import OddsRatio, kind_of_comparison
 from xl_logit.wording import listing
 
 _MOST_SHOWN = 3
@@ -65,6 +65,8 @@ def _bears_out(ratio: OddsRatio, bands: Bands) -> bool:
         return True
     if ratio.estimate.separated and ratio.predictor.discrete:
         return False
+    if ratio.change == "band":
+        return ratio.end == bands.bands[bands.extremes[ratio.estimate.value < 0]].words
     if not ratio.predictor.levels:
         return ratio.change != "blank" and ratio.estimate.value * bands.direction > 0
     high, low = (bands.bands[place].levels for place in bands.extremes)
@@ -91,7 +93,8 @@ def explain_marginal_effect(effect: MarginalEffect, event: str) -> str:
     if effect.level is None or effect.reference is None:
         step, subject = predictor.step, change_text(predictor.name, "step", 0, predictor.step)
     else:
-        step, subject = 1, change_text(predictor.name, "level", effect.reference, effect.level)
+        change = kind_of_comparison(predictor)
+        step, subject = 1, change_text(predictor.name, change, effect.reference, effect.level)
     if not estimate.clear:
         return f"On average, {subject} has no clear association with the probability of {event}."
     points = rounded(100 * (abs(estimate.value) * step), 1)

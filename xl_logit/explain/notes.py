@@ -13,6 +13,7 @@ from xl_logit.explain.sampling import population_text, sampling_notes, unseen_no
 from xl_logit.explain.separation import separation_note
 from xl_logit.explain.shapes import shortfall_notes
 from xl_logit.explain.slots import fill
+from xl_logit.explain.terms import term_notes
 from xl_logit.model.estimates import Role, TermEstimate
 from xl_logit.model.findings import Findings
 from xl_logit.reading.cells import BLANK_LEVEL, key_of
@@ -67,6 +68,7 @@ def data_notes(findings: Findings) -> Iterator[Note]:
         yield Note(f"Left out, as adding nothing to the others: {listing(spare, most=20)}.")
     yield from _redundant(findings.estimates)
     yield from _columns(findings)
+    yield from term_notes(findings)
     yield from _holdout(findings)
 
 

@@ -8,7 +8,8 @@ from xl_logit.explain.slots import fill
 from xl_logit.model.findings import Findings
 from xl_logit.model.odds_ratios import Change, Crossing, OddsRatio
 from xl_logit.terms.encoding import Case, Encoding
-from xl_logit.terms.parts import Band, Blank, Level, Part, Quantity, Ramp
+from xl_logit.terms.inputs import Stated
+from xl_logit.terms.parts import Band, Blank, Level, Part, Plain, Quantity, Ramp
 from xl_logit.terms.term import INTERCEPT, Term
 from xl_logit.wording import listing
 
@@ -30,6 +31,7 @@ _CHANGES: dict[Change, str] = {
     "doubling": "each doubling of {name}",
     "curve": "an increase in {name} from {start} to {end}",
     "level": _COMPARED,
+    "band": "{name} being {end}, compared with {start},",
     "blank": _COMPARED,
 }
 
@@ -60,7 +62,10 @@ def odds_ratio_sentence(
 
 
 def group_text(group: Case) -> str:
-    return listing(f"{name} = {value_text(value)}" for name, value in group.items())
+    return listing(
+        f"{name} {'is' if isinstance(value, Stated) else '='} {value_text(value)}"
+        for name, value in group.items()
+    )
 
 
 def condition_text(part: Part) -> str:
@@ -103,14 +108,14 @@ def explain_odds_ratio(findings: Findings, ratio: OddsRatio) -> str:
         findings.outcome.description,
         estimate.odds_ratio,
         *((estimate.odds_ratio_low, estimate.odds_ratio_high) if estimate.clear else (1, 1)),
-        adjusted=len(findings.predictors) > 1 + len(ratio.group),
+        adjusted=len(findings.predictors) > len(ratio.names),
     )
     return f"{sentence} {OVERLAPPING}" if name in findings.overlaps else sentence
 
 
 def one_sided_counts(findings: Findings, ratio: OddsRatio) -> str | None:
     """A separated level's counts: Firth's odds ratio for a few cases can point either way."""
-    if not ratio.estimate.separated or ratio.change not in ("level", "blank"):
+    if not ratio.estimate.separated or ratio.change not in ("level", "band", "blank"):
         return None
     name = ratio.predictor.name
     group = {n: value for n, value in ratio.group.items() if findings.predictors[n].discrete}
@@ -121,7 +126,7 @@ def one_sided_counts(findings: Findings, ratio: OddsRatio) -> str | None:
     return (
         f"Where {group_text({**group, name: ratio.end})}, {level.events:,} of {level.total:,} had "
         f"{event}, against {reference.events:,} of {reference.total:,} where "
-        f"{name} = {value_text(ratio.start)}. That is too one-sided for a dependable odds ratio."
+        f"{group_text({name: ratio.start})}. That is too one-sided for a dependable odds ratio."
     )
 
 
@@ -143,7 +148,7 @@ def explain_term(
     *,
     step: float = 1,
     event: str = "the event",
-    reference: str = "the reference level",
+    reference: str | None = None,
 ) -> str:
     """A row of a fit table, from the table alone. `ratio` and its limits are already for `step`."""
     encoding = Encoding(terms)
@@ -153,12 +158,17 @@ def explain_term(
             "category is at its reference level."
         )
     part = term.parts[0]
+    tested = len(term.parts) == 1 and part.derived is not None and part.derived.is_test
+    if tested or (isinstance(part, Band) and len(term.parts) == 1 and reference is not None):
+        start, end = (reference or "false", part.span if isinstance(part, Band) else "true")
+        subject = subject_of(part.column, "band", start, end, _at_zero(encoding, part))
+        return odds_ratio_sentence(subject, event, ratio, low, high)
     if Band in (kinds := set(map(type, term.parts))) and kinds <= {Band, Blank, Level}:
         where = " and ".join(f"{each.column} is {condition_text(each)}" for each in term.parts)
         return f"Where {where}, the odds of {event} are multiplied by {significant(ratio)}."
     if isinstance(part, Ramp) and len(term.parts) == 1:
         span = part.span.replace(" to ", " up to ")
-        subject = f"{subject_of(part.column, 'step', 0, step, {})} ({span})"
+        subject = f"{subject_of(part.column, 'step', 0, step, _at_zero(encoding, part))} ({span})"
         return odds_ratio_sentence(subject, event, ratio, low, high)
     if len(term.parts) > 1:
         others = ":".join(other.name for other in term.parts[1:])
@@ -171,14 +181,26 @@ def explain_term(
         return (
             f"One piece of a curve in {part.column}, whose odds ratio depends on where it starts."
         )
-    group = {
-        name: "its reference level" if encoding.inputs[name].levels else 0.0
-        for name in encoding.partners(part.column)
-    }
+    group = _at_zero(encoding, part)
     if isinstance(part, Level):
-        subject = subject_of(part.column, "level", reference, part.level, group)
+        subject = subject_of(
+            part.column, "level", reference or "the reference level", part.level, group
+        )
     elif isinstance(part, Blank):
         subject = subject_of(part.column, "blank", part.fill, "", group)
     else:
-        subject = subject_of(part.name, "step", 0, step, group)
+        name = part.column if part.derived and isinstance(part, Plain) else part.name
+        subject = subject_of(name, "step", 0, step, group)
     return odds_ratio_sentence(subject, event, ratio, low, high)
+
+
+def _at_zero(encoding: Encoding, part: Part) -> Case:
+    """Where its own row holds: with every term of the columns that it interacts with at 0."""
+
+    def value(name: str) -> float | str:
+        parts = encoding.quantities(name)
+        if knots := [p.high for p in parts if isinstance(p, Ramp) and p.low == -math.inf]:
+            return knots[0]
+        return 0.0 if any(not isinstance(p, Band) for p in parts) else "its reference level"
+
+    return {name: value(name) for name in encoding.partners(part.column)}

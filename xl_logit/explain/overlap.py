@@ -63,8 +63,8 @@ def _subject(ratio: OddsRatio) -> str:
 def _reversal_note(findings: Findings, ratio: OddsRatio) -> str:
     name = ratio.predictor.name
     subject = f"a higher {name}"
-    if ratio.change == "level":
-        subject = change_text(name, "level", ratio.start, ratio.end)
+    if ratio.predictor.discrete:
+        subject = change_text(name, ratio.change, ratio.start, ratio.end)
     alone, adjusted = ("lower", "higher") if ratio.estimate.value > 0 else ("higher", "lower")
     verdict = (
         f"it goes with {adjusted} odds"

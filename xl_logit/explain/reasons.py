@@ -19,8 +19,22 @@ def _reasons(scoring: Scoring, line: int) -> Array:
         pushes = reasons.pushes[line]
         for place, name in enumerate(reasons.names):
             rows = np.flatnonzero((reasons.places[line] == place) & (pushes != 0))
-            texts[rows] = _reason_texts(name, scoring.table.column(name), rows, pushes[rows] > 0)
+            texts[rows] = _reason_texts(name, _shown(scoring, name), rows, pushes[rows] > 0)
     return texts
+
+
+def _shown(scoring: Scoring, name: str) -> Column:
+    """A column as it came; or one that was worked out, to four figures."""
+    equation, numbers = scoring.model.equation, scoring.scores.values[name]
+    if tree := equation.encoding.derived.get(name):
+        if tree.is_test:
+            return Column(name, numbers == 1)
+        with np.errstate(all="ignore"):
+            unit = 10 ** np.clip(3 - np.floor(np.log10(np.abs(numbers))), 0, 20)
+        return Column(name, np.round(numbers * unit) / unit)
+    if equation.inputs[name].counted_back:
+        return Column(name, np.round(numbers, 1))
+    return scoring.table.column(name)
 
 
 def _reason_texts(name: str, column: Column, rows: Array, higher: Array) -> Array:

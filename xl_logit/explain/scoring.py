@@ -107,7 +107,7 @@ def copied_cells(scoring: Scoring, column: Column) -> list[Any]:
     """A column as it came: its numbers as the model read them, its levels as they were typed."""
     values = scoring.scores.values
     for name, wanted in scoring.model.equation.inputs.items():
-        if column is scoring.table.column(name):
+        if not wanted.dating and column is scoring.table.column(name):
             if wanted.levels:
                 return cell_values(column.as_labels)
             return cell_values(column, values[name])

@@ -70,7 +70,7 @@ def add_reading(findings: Findings, notes: dict[Term, str], below: list[str]) ->
         row.term for row in findings.estimates if row.term.parts and row.role is not Role.REFERENCE
     ]
     for name, sentence in reading_sentences(findings.equation):
-        for term in chain((term for term in rows if name in term.columns), rows):
+        for term in chain((term for term in rows if name in term.sources), rows):
             note = notes[term]
             joined = f"{note}{'' if note[-1:] in '.' else '.'} {sentence}".lstrip()
             if len(joined) <= LONGEST_TEXT:

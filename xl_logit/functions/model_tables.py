@@ -60,10 +60,12 @@ def effects_table(findings: Findings) -> Rows:
 def _in_column_order(findings: Findings) -> list[tuple[int, TermEstimate]]:
     """Main effects follow known_x and not `terms`, as rows without headers are scored by place."""
     places = {name: at for at, name in enumerate(findings.dataset.table.names)}
+    inputs = findings.equation.inputs
 
     def order(entry: tuple[int, TermEstimate]) -> tuple[int, int]:
         parts = entry[1].term.parts
-        return len(parts), places[parts[0].column] if len(parts) == 1 else 0
+        first = inputs[parts[0].sources[0]].source if len(parts) == 1 else None
+        return len(parts), 0 if first is None else places[first]
 
     return sorted(enumerate(findings.estimates), key=order)
 

@@ -12,7 +12,7 @@ from xl_logit.functions.returned import LONGEST_TEXT, Cell, Rows, cell, shortene
 from xl_logit.functions.typed_model import TypedModel, typed_model
 from xl_logit.model.estimates import exp
 from xl_logit.reading.cells import POOLED_LEVEL, is_word, label_of
-from xl_logit.terms.parts import Band, Level, Quantity
+from xl_logit.terms.parts import Band, Level, Part, Quantity
 from xl_logit.terms.term import Term
 from xl_logit.wording import quote
 
@@ -42,8 +42,8 @@ def _table(model: TypedModel, rise: float | None) -> Rows:
     references: dict[str, str] = {}
     rows = list(zip(equation.terms, equation.coefficients.tolist(), model.limits, strict=True))
     for term, coefficient, (low, _) in rows:
-        if (level := _level(term)) and not coefficient and math.isnan(low):
-            references.setdefault(level.column, level.level)
+        if (words := _value_of(term)) and not coefficient and math.isnan(low):
+            references.setdefault(term.columns[0], words)
     header = ["Term", "Odds ratio", *model.limit_headers, "% change in odds", "Meaning"]
     return table(header, (_row(model, *row, rise, references) for row in rows))
 
@@ -56,13 +56,13 @@ def _row(
     rise: float | None,
     references: dict[str, str],
 ) -> list[object]:
-    level = _level(term)
-    reference = references.get(level.column) if level else None
+    value = _value_of(term)
+    reference = references.get(term.columns[0]) if value else None
     if term.parts and not coefficient and math.isnan(limits[0]):
-        is_reference = level is not None and reference == level.level
-        return [term.name, 1, "", "", 0, REFERENCE if is_reference else _at_zero(model, level)]
+        is_reference = value is not None and reference == value
+        return [term.name, 1, "", "", 0, REFERENCE if is_reference else _at_zero(model, term)]
     step = spoken = 1.0
-    if any(isinstance(part, Quantity) and not isinstance(part, Band) for part in term.parts):
+    if any(map(_takes_steps, term.parts)):
         step = 1.0 if rise is None else rise
         spoken = _readable_step(coefficient) if rise is None and len(term.parts) == 1 else step
     ratio, *ends = _for_step(coefficient, limits, step)
@@ -72,7 +72,7 @@ def _row(
         *_for_step(coefficient, limits, spoken),
         step=spoken,
         event=model.event,
-        reference=reference or "the reference level",
+        reference=reference,
     )
     if overlap := model.overlap_notes.get(term):
         # A cell may be cut short, and the warning must not be what goes.
@@ -82,13 +82,23 @@ def _row(
     return [term.name, ratio, *shown, 100 * (ratio - 1) if term.parts else "", shortened(meaning)]
 
 
-def _at_zero(model: TypedModel, level: Level | None) -> str:
-    pools = level and POOLED_LEVEL in model.equation.inputs[level.column].levels
+def _at_zero(model: TypedModel, term: Term) -> str:
+    pools = _value_of(term) and POOLED_LEVEL in model.equation.variables[term.columns[0]].levels
     return POOLED if pools else "Not estimated"
 
 
-def _level(term: Term) -> Level | None:
-    return term.parts[0] if len(term.parts) == 1 and isinstance(term.parts[0], Level) else None
+def _value_of(term: Term) -> str | None:
+    """The level or the band that the term stands for."""
+    match term.parts:
+        case (Level(_, level),):
+            return level
+        case (Band() as band,):
+            return band.span
+    return None
+
+
+def _takes_steps(part: Part) -> bool:
+    return isinstance(part, Quantity) and not (isinstance(part, Band) or part.expression.is_test)
 
 
 def _for_step(

@@ -5,7 +5,7 @@ from typing import Any
 
 from xl_logit.errors import DataError, OptionError
 from xl_logit.functions.alignment import Body, labels_above_numbers, top_row
-from xl_logit.functions.arguments import choice
+from xl_logit.functions.arguments import choice, single
 from xl_logit.functions.ranges import Block, block, required
 from xl_logit.functions.returned import Rows, rows_of_figures, shortened
 from xl_logit.functions.typed_model import whole_model
@@ -19,13 +19,14 @@ _SCALES = ("probability", "odds", "log-odds", "reason")
 _SPARE_ROWS = 100
 
 
-def predictions(fit: Any, new_x: Any, scale: Any) -> Rows:
+def predictions(fit: Any, new_x: Any, scale: Any, as_of: Any) -> Rows:
     wanted = choice("scale", scale, _SCALES)
-    model = whole_model(required("fit", fit))
-    columns = _new_columns(block("new_x", new_x), list(model.equation.inputs))
+    fit_cells, cells = required("fit", fit), block("new_x", new_x)
+    model = whole_model(fit_cells, list(map(header_of, top_row(cells))) if cells.rows else ())
+    columns = _new_columns(cells, model.equation.sources)
     share_decimal_mark(columns, model.decimal)
     rows = Table(columns)
-    scores = model.equation.score(rows)
+    scores = model.equation.score(rows, single("as_of", as_of))
     if wanted == "reason":
         return [[shortened(scores.problems.get(at, ""))] for at in range(len(rows))]
     return rows_of_figures(getattr(scores, wanted.replace("-", "_")))

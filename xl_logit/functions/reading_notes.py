@@ -8,8 +8,9 @@ from xl_logit.errors import DataError
 from xl_logit.options import DecimalMark
 from xl_logit.reading.cells import label_of
 from xl_logit.reading.notation import Notation
+from xl_logit.terms.dating import DAYS_SINCE, Dating
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.parts import BACKTICKED, NUMBER, quoted, unquoted
+from xl_logit.terms.spelling import BACKTICKED, NUMBER, quoted, unquoted
 from xl_logit.terms.unseen import Unseen
 
 _NAME = rf"(?:{BACKTICKED}|[^:\[`]+)"
@@ -17,6 +18,10 @@ _LEVEL = rf"{_NAME}\[(?:[^\]]|\]\])+\]"
 _RANGE = re.compile(rf"Range of ({_NAME}): ({NUMBER}) to ({NUMBER})(?: \(([^()]*)\))?\.")
 _CODES = re.compile(rf"Blank in ({_NAME}): ({NUMBER}(?:, {NUMBER})*)\.(?!\d)")
 _UNSEEN = re.compile(rf"Not seen: ({_LEVEL}(?::{_LEVEL})*)(?: without ({_LEVEL}))?\.")
+_DATES = re.compile(
+    rf"Dates in ({_NAME}): (subtracted|counted back)(?:, (day|month) first)?"
+    rf"(?: from ({BACKTICKED}))?\."
+)
 _TRAITS = {"whole": "whole", "percent": "% allowed", "dash_is_zero": "dash is 0"}
 _COMMA = "decimal comma"
 
@@ -24,6 +29,11 @@ _COMMA = "decimal comma"
 def reading_sentences(equation: Equation) -> Iterator[tuple[str, str]]:
     """Each with the column that it is about."""
     for name, column in equation.inputs.items():
+        if dating := column.dating:
+            use = "counted back" if column.counted_back else "subtracted"
+            order = f", {dating.order} first" if dating.order else ""
+            until = f" from `{dating.until.replace('`', '``')}`" if dating.until else ""
+            yield name, f"Dates in {quoted(dating.column)}: {use}{order}{until}."
         if notation := column.notation:
             traits = [words for field, words in _TRAITS.items() if getattr(notation, field)]
             traits += [_COMMA] * (notation.decimal == ",")
@@ -37,18 +47,31 @@ def reading_sentences(equation: Equation) -> Iterator[tuple[str, str]]:
         yield combination.levels[0].column, f"Not seen: {' without '.join(combination.names)}."
 
 
+def described_columns(notes: Iterable[str]) -> set[str]:
+    """The columns of numbers. A released table describes none."""
+    return {unquoted(name) for name, *_ in _RANGE.findall(" ".join(notes))}
+
+
 def with_reading(equation: Equation, notes: Iterable[str]) -> Equation:
     """A sentence about a column that the terms do not use is passed over."""
     text, inputs = " ".join(notes), equation.inputs
     notations = {unquoted(name): _notation(*rest) for name, *rest in _RANGE.findall(text)}
     codes = {unquoted(n): tuple(map(float, each.split(","))) for n, each in _CODES.findall(text)}
+    datings = {
+        DAYS_SINCE * (use == "counted back") + unquoted(name): Dating(
+            unquoted(name), order, unquoted(until)
+        )
+        for name, use, order, until in _DATES.findall(text)
+    }
     try:
         unseen = [Unseen.named(*names) for names in _UNSEEN.findall(text)]
     except ValueError as error:
         raise DataError("A note of the fit table has been changed. Fit the model again.") from error
     return replace(
         equation,
-        encoding=replace(equation.encoding, notations=notations, blank_codes=codes),
+        encoding=replace(
+            equation.encoding, notations=notations, blank_codes=codes, datings=datings
+        ),
         unseen=tuple(
             combination
             for combination in unseen
@@ -58,7 +81,7 @@ def with_reading(equation: Equation, notes: Iterable[str]) -> Equation:
 
 
 def without_reading(note: str) -> str:
-    for sentence in (_RANGE, _CODES, _UNSEEN):
+    for sentence in (_RANGE, _CODES, _UNSEEN, _DATES):
         note = sentence.sub("", note)
     return note.strip()
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,14 +16,14 @@ from xl_logit.functions.fit_notes import (
     terms_listed_in,
 )
 from xl_logit.functions.ranges import Block
-from xl_logit.functions.reading_notes import with_reading, without_reading
+from xl_logit.functions.reading_notes import described_columns, with_reading, without_reading
 from xl_logit.functions.returned import NOT_AVAILABLE, limit_headers
 from xl_logit.limits import MAX_TERMS_LISTED
 from xl_logit.model.estimates import exp
 from xl_logit.options import DecimalMark
 from xl_logit.reading.cells import key_of, label_of
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.term import INTERCEPT, Term
+from xl_logit.terms.term import INTERCEPT, IsColumn, Term, any_name
 from xl_logit.wording import quote
 
 # Any other word there is a mistyped coefficient, or heads something else, such as odds ratios.
@@ -49,7 +49,8 @@ class TypedModel:
     whole: bool
 
 
-def typed_model(cells: Block) -> TypedModel:
+def typed_model(cells: Block, offered: Collection[str] = ()) -> TypedModel:
+    """`offered` are the names of the columns that it is to be given."""
     if cells.width < 2:
         raise DataError(
             f"{cells.name} must be a LOGIT_FIT table, or two columns: term and coefficient."
@@ -64,7 +65,9 @@ def typed_model(cells: Block) -> TypedModel:
         raise DataError(
             f"{cells.name} holds no terms. List each term with its coefficient beside it."
         )
-    equation = with_reading(Equation.from_names(map(_term, rows)), notes)
+    equation = with_reading(
+        Equation.from_names(map(_term, rows), _is_column(notes, offered)), notes
+    )
     places = _limit_places(header)
     limits = (
         [(number_in(row[places[0]]), number_in(row[places[1]])) for row in rows] if places else []
@@ -88,9 +91,9 @@ def typed_model(cells: Block) -> TypedModel:
     )
 
 
-def whole_model(cells: Block) -> TypedModel:
+def whole_model(cells: Block, offered: Collection[str] = ()) -> TypedModel:
     """To score with. Part of a fit table would give wrong probabilities, and no sign of it."""
-    model = typed_model(cells)
+    model = typed_model(cells, offered)
     if not model.whole:
         raise DataError(
             f"{cells.name} is only part of a LOGIT_FIT table. Select all of it, notes too; with "
@@ -98,6 +101,15 @@ def whole_model(cells: Block) -> TypedModel:
             "only the first two columns."
         )
     return model
+
+
+def _is_column(notes: Sequence[str], offered: Collection[str]) -> IsColumn:
+    """Tells log(a - b) of one column from that of two. A released table has no arithmetic."""
+    described = described_columns(notes)
+    if terms_listed_in(notes) and not described:
+        return any_name
+    keys = set(map(key_of, described or offered))
+    return lambda name: key_of(name) in keys
 
 
 def _lost_its_notes(header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> bool:

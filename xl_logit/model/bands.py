@@ -10,8 +10,10 @@ import numpy as np
 from xl_logit.arrays import Array, Floats, Ints
 from xl_logit.data.cases import Cases
 from xl_logit.data.level_order import natural_order
+from xl_logit.model.predictors import Predictor
 from xl_logit.reading.cells import BLANK_LEVEL
 from xl_logit.stats.bands import information_value, round_edges, weight_of_evidence
+from xl_logit.terms.expression import settled
 from xl_logit.terms.inputs import Input
 
 MOST_BANDS = 10
@@ -32,6 +34,7 @@ class BandLimits:
     start: float = math.nan
     end: float = math.nan
     only: float | None = None
+    words: str = ""
 
     @property
     def of_numbers(self) -> bool:
@@ -170,6 +173,16 @@ def at_edges(name: str, numbers: Floats, cases: Cases, edges: Sequence[float]) -
     bands += [BandLimits()] * bool(totals[-1])
     whole = not (numbers > np.floor(numbers)).any()
     return Bands(name, banding, tuple(bands), totals[: len(bands)], events[: len(bands)], whole)
+
+
+def stated_bands(predictor: Predictor, numbers: Floats, cases: Cases) -> Bands:
+    """The model's own bands, in its own words."""
+    found = at_edges(predictor.name, settled(numbers), cases, predictor.edges)
+    if not found.cases.all():
+        return bands_of(Input(predictor.name), numbers, cases)
+    worded = zip(found.bands, predictor.stated_values, strict=False)
+    bands = tuple(replace(band, words=str(words)) for band, words in worded)
+    return replace(found, bands=(*bands, *found.bands[len(bands) :]))
 
 
 def _by_level(column: Input, places: Ints, cases: Cases) -> Bands:

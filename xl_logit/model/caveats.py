@@ -69,13 +69,14 @@ def stand_ins(names: Collection[str], inference: Inference) -> set[str]:
 
 def reverses(odds_ratio: OddsRatio, design: Design, cases: Cases, confidence: float) -> bool:
     """Whether the predictor alone clearly points the other way, by the score test of its slope."""
-    if odds_ratio.group or odds_ratio.change not in ("level", "step", "doubling"):
+    if odds_ratio.group or odds_ratio.change in ("curve", "blank"):
         return False
-    name, encoding = odds_ratio.predictor.name, design.encoding
-    values = design.values[name]
-    if odds_ratio.change == "level":
-        start, end = (encoding.inputs[name].encode(v) for v in (odds_ratio.start, odds_ratio.end))
-        rows, values = (values == start) | (values == end), values == end
+    predictor = odds_ratio.predictor
+    values = design.values[predictor.name]
+    if predictor.discrete:
+        start, end = map(predictor.stated_values.index, (odds_ratio.start, odds_ratio.end))
+        places = predictor.places(values)
+        rows, values = (places == start) | (places == end), places == end
     else:
         rows, values = (
             ~np.isnan(values),

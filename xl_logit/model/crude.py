@@ -51,7 +51,7 @@ def between_values(
 ) -> list[Estimate]:
     """For each pair of a discrete predictor's values, the odds at the second over the first's."""
     stated = predictor.stated_values
-    places = values if predictor.levels else np.searchsorted(stated, values)  # Blanks come last.
+    places = predictor.places(values)
     groups = [(stated.index(start), stated.index(end)) for start, end in pairs]
     return _between_groups(cases, places, groups, confidence)
 
@@ -104,7 +104,11 @@ def _along_terms(
     name = ratios[0].predictor.name
     filled = ~np.isnan(design.values[name])
     values = {name: design.values[name][filled]}
-    own = ((at, term) for at, term in enumerate(design.terms) if term.columns == (name,))
+    own = (
+        (at, term)
+        for at, term in enumerate(design.terms)
+        if term.columns == (name,) and at not in design.references
+    )
     terms = {at: design.encoding.product(term.parts, values) for at, term in own}
     terms = {at: column for at, column in terms.items() if column.any()}  # Not the flag for blanks.
     if not terms:

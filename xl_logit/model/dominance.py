@@ -37,7 +37,7 @@ def find_dominance(
     """`auc` is the model's on the rows held out or, if there are none, cross-validated."""
     if not auc >= VERY_HIGH_AUC:
         return None
-    names = list(model.equation.inputs)
+    names = list(model.equation.variables)
     strong = tuple(n for n in names if _lead_alone(model, n) >= _NEARLY_ALL * (auc - 0.5))
     if not 0 < len(strong) <= min(_MOST_COLUMNS, len(names) - 1):
         return None
@@ -58,7 +58,7 @@ def _lead_alone(model: Built, name: str) -> float:
 
 def _without(recipe: Recipe, names: tuple[str, ...]) -> Recipe:
     effects = [e for e in recipe.selection.effects if set(names).isdisjoint(e.columns)]
-    used = {name for effect in effects for name in effect.columns}
+    used = {name for effect in effects for name in effect.sources}
     columns = [column for column in recipe.selection.columns if column.name in used]
     return replace(recipe, selection=replace(recipe.selection, effects=effects, columns=columns))
 

@@ -16,7 +16,7 @@ from xl_logit.data.outcome import Outcome
 from xl_logit.data.screening import LeftOut, Unusable
 from xl_logit.data.siblings import Siblings
 from xl_logit.errors import DataError
-from xl_logit.model.bands import Bands, bands_of
+from xl_logit.model.bands import Bands, bands_of, stated_bands
 from xl_logit.model.building import Recipe, build_model
 from xl_logit.model.caveats import overlapping, overlaps, reverses, stand_ins, unrelated
 from xl_logit.model.combinations import unseen_combinations
@@ -29,7 +29,7 @@ from xl_logit.model.marginal import MarginalEffect, marginal_effects
 from xl_logit.model.odds_ratios import Crossing, OddsRatio, crossings, odds_ratios
 from xl_logit.model.overlap import Overlap
 from xl_logit.model.performance import Performance, judge
-from xl_logit.model.predictors import Predictor, describe_predictor
+from xl_logit.model.predictors import Predictor, describe_predictor, in_bands
 from xl_logit.model.pushes import Means, part_means
 from xl_logit.model.separation_causes import Cause, separation_causes
 from xl_logit.model.shapes import PairRule, average_odds_ratios, pair_rules
@@ -93,6 +93,7 @@ class Findings:
             fitted.encoding,
             notations={c.name: Notation.of(c) for c in used if not fitted.inputs[c.name].levels},
             blank_codes={column.name: column.blank_codes for column in used if column.blank_codes},
+            datings={n: each for n, each in selection.datings.items() if n in fitted.inputs},
         )
         return replace(fitted, encoding=encoding, unseen=unseen_combinations(self.inference))
 
@@ -151,11 +152,20 @@ class Findings:
 
     @_result
     def predictors(self) -> dict[str, Predictor]:
+        """One for each of the equation's variables."""
         design, cases = self.design, self.dataset.cases
-        return {
+        found = {
             name: describe_predictor(c, design.values[name], cases)
-            for name, c in self.equation.inputs.items()
+            for name, c in self.equation.variables.items()
         }
+        return found if self.shrunk else {n: in_bands(p, design.encoding) for n, p in found.items()}
+
+    def described(self, name: str) -> Predictor:
+        """One of the equation's inputs, as rows give it."""
+        if name in self.predictors and not self.predictors[name].edges:
+            return self.predictors[name]
+        column, values = self.equation.inputs[name], self.design.values[name]
+        return describe_predictor(column, values, self.dataset.cases)
 
     @_result
     def log_odds(self) -> Floats:
@@ -267,8 +277,13 @@ class Findings:
     def bands(self, name: str) -> Bands:
         """A predictor's plain event rates."""
         if name not in self._bands:
-            column, values = self.equation.inputs[name], self.design.values[name]
-            self._bands[name] = bands_of(column, values, self.population)
+            column, values = self.equation.variables[name], self.design.values[name]
+            predictor = self.predictors[name]
+            self._bands[name] = (
+                stated_bands(predictor, values, self.population)
+                if predictor.edges
+                else bands_of(column, values, self.population)
+            )
         return self._bands[name]
 
     @_result
@@ -287,10 +302,11 @@ class Findings:
         """The cases seen that have exactly these values."""
         matching = np.ones(len(self.dataset.cases), bool)
         for name, value in group.items():
-            wanted, values = (
-                self.equation.inputs[name].encode(value),
-                self.design.values[name],
-            )
+            predictor, values = self.predictors[name], self.design.values[name]
+            if predictor.edges and value in predictor.stated_values:
+                matching &= predictor.places(values) == predictor.stated_values.index(value)
+                continue
+            wanted = self.equation.variables[name].encode(value)
             matching &= np.isnan(values) if np.isnan(wanted) else values == wanted
         return self.dataset.cases.observed.where(matching)
 
@@ -326,7 +342,7 @@ class Findings:
 
     @_result
     def dominance(self) -> Dominance | None:
-        if len(self.equation.inputs) < 2 or self.auc < VERY_HIGH_AUC or self.unseen is None:
+        if len(self.equation.variables) < 2 or self.auc < VERY_HIGH_AUC or self.unseen is None:
             return None
         return find_dominance(self.built, self.unseen.auc, self.siblings, self.held_out)
 
@@ -340,7 +356,7 @@ class Findings:
     @_result
     def scores(self) -> Predictions:
         """For every row of the table, fitted or not."""
-        return self.equation.score(self.dataset.table)
+        return self.equation.score(self.dataset.table, self.options.as_of)
 
     @_result
     def held_out(self) -> Cases | None:

@@ -80,7 +80,10 @@ class _Averager:
         self, name: str, value: float | str, own: Mapping[int, Term], rest: Floats
     ) -> tuple[float, Floats, set[int]]:
         """The mean probability if every case had this value, its gradient and the live terms."""
-        values = {**self.design.values, name: np.array([self.encoding.inputs[name].encode(value)])}
+        values = {
+            **self.design.values,
+            name: np.array([self.encoding.variables[name].encode(value)]),
+        }
         changed = {i: self.encoding.product(term.parts, values) for i, term in own.items()}
         in_play = {place for place, column in changed.items() if column.any()}
         probability = expit(

@@ -3,17 +3,20 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from typing import Literal
+
+import numpy as np
 
 from xl_logit.arrays import Floats
 from xl_logit.model.estimates import Estimate, Inference
 from xl_logit.model.predictors import Predictor
 from xl_logit.terms.encoding import Case, Encoding
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.parts import Log
+from xl_logit.terms.inputs import Stated
+from xl_logit.terms.parts import Band, Log, Ramp
 
-Change = Literal["level", "step", "curve", "doubling", "blank"]
+Change = Literal["level", "band", "step", "curve", "doubling", "blank"]
 MOST_GROUPS = 24
 _MOST_LINES = 6
 
@@ -22,9 +25,10 @@ _MOST_LINES = 6
 class OddsRatio:
     """The odds with the predictor at `end` over the odds at `start`, among cases in `group`.
 
-    change: "level" compares two levels, or the two values of an indicator; "step" and "doubling"
-    hold from any start; "curve" holds from this start only; "blank" compares a blank with the
-    value that fills it. `contrast` weighs the terms' coefficients to give the estimate.
+    change: "level" compares two levels, or the two values of an indicator, and "band" two bands;
+    "step" and "doubling" hold from any start; "curve" holds from this start only; "blank" compares
+    a blank with the value that fills it. A step along one piece of a curve has that piece in its
+    group. `contrast` weighs the terms' coefficients to give the estimate.
     Levels that are `alike` were pooled with `end`.
     """
 
@@ -36,6 +40,11 @@ class OddsRatio:
     contrast: Floats
     estimate: Estimate
     alike: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> set[str]:
+        """The predictors that it speaks of."""
+        return {self.predictor.name, *self.group}
 
 
 @dataclass(frozen=True)
@@ -53,13 +62,19 @@ def odds_ratios(inference: Inference, predictors: Mapping[str, Predictor]) -> li
     """A comparison that the data cannot estimate is left out."""
     encoding = inference.design.encoding
     typical = {name: predictor.typical for name, predictor in predictors.items()}
-    ratios = []
+    ratios, free = [], inference.estimated
     for name, predictor in predictors.items():
         groups = _groups([predictors[partner] for partner in encoding.partners(name)])
-        for (change, start, end), group in product(_changes(predictor, encoding), groups):
-            case = typical | group
-            contrast = encoding.difference(case, name, start, end)
-            if contrast[~inference.redundant].any() and inference.estimable(contrast, name):
+        for (change, start, end, piece), shared in product(_changes(predictor, encoding), groups):
+            case, group = typical | shared, shared
+            if piece is None:
+                contrast = encoding.difference(case, name, start, end)
+            else:
+                low, high = max(piece.low, predictor.minimum), min(piece.high, predictor.maximum)
+                contrast = encoding.difference(case, name, low, high) / (high - low) * float(end)
+                group = {name: Stated.at(low, piece.span)} | shared
+            usable = np.isfinite(contrast).all() and contrast[free].any()
+            if usable and inference.estimable(contrast, name):
                 estimate = inference.estimate(contrast)
                 ratios.append(OddsRatio(predictor, change, start, end, group, contrast, estimate))
     return ratios
@@ -105,18 +120,31 @@ def crossing_point(equation: Equation, name: str, first: Case, second: Case | No
 
 def _changes(
     predictor: Predictor, encoding: Encoding
-) -> Iterator[tuple[Change, float | str, float | str]]:
+) -> Iterator[tuple[Change, float | str, float | str, Ramp | None]]:
+    name, step = predictor.name, predictor.step
+    parts = encoding.quantities(name)
     if predictor.discrete:
         first, *others = predictor.stated_values
-        yield from (("level", first, other) for other in others)
-    elif encoding.is_straight(predictor.name):
-        yield "step", 0.0, predictor.step
-    elif encoding.quantities(predictor.name) == [Log(predictor.name)]:
-        yield "doubling", 1.0, 2.0
+        yield from ((kind_of_comparison(predictor), first, other, None) for other in others)
+    elif encoding.is_straight(name):
+        yield "step", 0.0, step, None
+    elif parts == [Log(name)]:
+        yield "doubling", 1.0, 2.0, None
+    elif parts and all(isinstance(part, Ramp) or part.is_straight for part in parts):
+        ends = {end for part in parts if isinstance(part, Ramp) for end in (part.low, part.high)}
+        knots = sorted(end for end in ends if predictor.minimum < end < predictor.maximum)
+        for low, high in pairwise((-math.inf, *knots, math.inf)):
+            yield "step", 0.0, step, Ramp(name, low, high) if knots else None
     else:
-        yield from (("curve", at, float(at) + predictor.step) for at in predictor.stated_values)
-    if (fill := encoding.inputs[predictor.name].fill) is not None:
-        yield "blank", fill, ""
+        jumps = (p.low - step for p in parts if isinstance(p, Band) and p.low > -math.inf)
+        for at in sorted({*map(float, predictor.stated_values), *jumps}):
+            yield "curve", at, at + step, None
+    if (fill := encoding.variables[name].fill) is not None:
+        yield "blank", fill, "", None
+
+
+def kind_of_comparison(predictor: Predictor) -> Change:
+    return "band" if predictor.edges else "level"
 
 
 def _groups(partners: list[Predictor]) -> list[dict[str, float | str]]:

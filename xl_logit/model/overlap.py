@@ -57,7 +57,7 @@ class Overlap:
     @cached_property
     def members(self) -> list[tuple[str, ...]]:
         """Each group's predictors, in the model's order."""
-        names = list(self._equation.inputs)
+        names = list(self._equation.variables)
         if len(names) < 2:
             return [(name,) for name in names]
         lines = np.empty((2 * len(names) + 1, len(self._cases)))
@@ -80,7 +80,7 @@ class Overlap:
             names = (leader, *sorted((n for n in names if n != leader), key=lambda n: -sizes[n]))
         against = self._correlation(push, self._probability) < 0
         slope = 0
-        if not self._equation.inputs[names[0]].levels:
+        if not self._equation.variables[names[0]].levels:
             along = self._correlation(push, self._own_values(names[0], push))
             slope = (along > _STEADY) - (along < -_STEADY)
         return Group(names, self._loss(push) if push.any() else 0.0, against, slope)
@@ -96,7 +96,7 @@ class Overlap:
     def _own_values(self, name: str, target: Floats) -> Floats:
         """A number as it is, with blanks at its mean. A level is its cases' mean of `target`."""
         values = self._values[name]
-        if self._equation.inputs[name].levels:
+        if self._equation.variables[name].levels:
             return self._means_within(values, target)
         blank = np.isnan(values)
         if not blank.any():
@@ -111,7 +111,7 @@ class Overlap:
 
     def _fit(self, name: str, target: Floats) -> float:
         """How well the column tells the target, in a straight line or band by band."""
-        column, values = self._equation.inputs[name], self._values[name]
+        column, values = self._equation.variables[name], self._values[name]
         bands = bands_of(column, values, self._cases)
         means = self._means_within(bands.banding.places(values), target)
         discount = _COST_OF_DOUBLING * math.log2(max(len(bands.bands) - 1, 1))

@@ -1,14 +1,18 @@
 """What each predictor looks like in the rows that were fitted."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from xl_logit.arrays import Array, Floats
+from xl_logit.arrays import Array, Floats, Ints
 from xl_logit.data.cases import Cases
 from xl_logit.stats.describe import quantiles, standard_deviation
-from xl_logit.terms.inputs import Input
+from xl_logit.terms.encoding import Encoding
+from xl_logit.terms.expression import settled
+from xl_logit.terms.inputs import Input, Stated
+from xl_logit.terms.parts import Band
 
 WHOLE_STEP_BELOW = 100
 
@@ -19,6 +23,7 @@ class Predictor:
 
     `typical` is the reference level or the median. `stated_values` are those at which another
     predictor's effect is given: every level, both values of an indicator, or else the quartiles.
+    A number that the model sees only in bands has their `edges`, and states each band.
     """
 
     name: str
@@ -29,10 +34,36 @@ class Predictor:
     maximum: float = math.nan
     step: float = math.nan
     two_valued: bool = False
+    edges: tuple[float, ...] = ()
 
     @property
     def discrete(self) -> bool:
-        return bool(self.levels) or self.two_valued
+        return bool(self.levels or self.edges) or self.two_valued
+
+    def places(self, values: Array) -> Ints:
+        """Of a discrete one's values among those stated. Blank numbers come after them."""
+        if self.levels:
+            return values
+        if self.edges:
+            return np.searchsorted([*self.edges, math.inf], settled(values), side="right")
+        return np.searchsorted(self.stated_values, values)
+
+
+def in_bands(predictor: Predictor, encoding: Encoding) -> Predictor:
+    """As the model sees it, if that is in bands, or as true or false."""
+    parts, tree = encoding.quantities(predictor.name), encoding.derived.get(predictor.name)
+    if tree and tree.is_test:
+        edges, stated = [1.0], [Stated.at(0, "false"), Stated.at(1, "true")]
+    elif parts and (bands := [part for part in parts if isinstance(part, Band)]) == parts:
+        ends = sorted({-math.inf, math.inf, *(end for b in bands for end in (b.low, b.high))})
+        edges = ends[1:-1]
+        stated = [
+            Stated.at(low if low > -math.inf else predictor.minimum, Band("", low, high).span)
+            for low, high in pairwise(ends)
+        ]
+    else:
+        return predictor
+    return replace(predictor, stated_values=tuple(stated), edges=tuple(edges))
 
 
 def describe_predictor(column: Input, values: Array, cases: Cases) -> Predictor:

@@ -58,7 +58,7 @@ class ReasonGroup:
 
     @classmethod
     def from_stored(cls, members: list[dict[str, Any]], equation: Equation) -> "ReasonGroup":
-        columns = tuple(equation.inputs[member["column"]].name for member in members)
+        columns = tuple(equation.variables[member["column"]].name for member in members)
         if len(members) == 1:
             return cls(columns)
         usual = tuple(

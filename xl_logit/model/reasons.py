@@ -26,7 +26,7 @@ class Reasons:
 
 def reasons_for(model: StoredModel, scores: Predictions) -> Reasons:
     """A model of version 1 has no groups: each predictor pushes alone, however little."""
-    names, rows = list(model.equation.inputs), len(scores.log_odds)
+    names, rows = list(model.equation.variables), len(scores.log_odds)
     groups = [ReasonGroup((n,)) for n in names] if model.groups is None else model.groups
     pushes, named = np.zeros((len(groups), rows)), np.zeros((len(groups), rows), np.intp)
     for line, group in enumerate(groups):

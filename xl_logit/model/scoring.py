@@ -37,10 +37,11 @@ class Scoring:
     offer: Offer | None = None
     capacity: int | None = None
     binds: bool = True
+    as_of: object = None
 
     @cached_property
     def scores(self) -> Predictions:
-        scores = self.model.equation.score(self.table)
+        scores = self.model.equation.score(self.table, self.as_of)
         for name, (low, high) in self.model.ranges.items():
             far = _far_outside(scores.values[name], low, high)
             scores.caution(

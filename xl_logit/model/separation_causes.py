@@ -96,6 +96,8 @@ def _pure_groups(
         values, predictor = design.values[name], predictors[name]
         if predictor.levels:
             codes = codes * len(predictor.levels) + values
+        elif predictor.edges:
+            codes = codes * (len(predictor.edges) + 2) + predictor.places(values)
         else:  # A number divides the cases only by being blank, or by having just two values.
             codes = codes * 3 + np.where(
                 np.isnan(values), 2, predictor.two_valued & (values == predictor.maximum)
@@ -117,4 +119,6 @@ def _pure_groups(
 def _value(predictor: Predictor, encoded: float) -> float | str:
     if predictor.levels:
         return predictor.levels[int(encoded)]
+    if predictor.edges and not np.isnan(encoded):
+        return predictor.stated_values[predictor.places(np.array([encoded]))[0]]
     return BLANK_LEVEL if np.isnan(encoded) else float(encoded)

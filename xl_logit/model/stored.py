@@ -4,7 +4,8 @@ import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, get_args
 
 import numpy as np
 
@@ -14,10 +15,12 @@ from xl_logit.model.findings import Findings
 from xl_logit.model.pushes import mean_of
 from xl_logit.model.reason_groups import ReasonGroup, reason_groups
 from xl_logit.model.sample_plan import SamplePlan
+from xl_logit.reading.dates import DateOrder
 from xl_logit.reading.notation import Notation
+from xl_logit.terms.dating import Dating
 from xl_logit.terms.encoding import Encoding
 from xl_logit.terms.equation import Equation
-from xl_logit.terms.term import parse_term
+from xl_logit.terms.term import any_name, parse_term
 from xl_logit.terms.unseen import Unseen
 
 FORMAT = "xl_logit model"
@@ -50,6 +53,7 @@ class StoredModel:
         counts = findings.options.weights, findings.options.trials
         weights, trials = (table.column(name).name if name else None for name in counts)
         numbers = (p for p in findings.predictors.values() if not p.levels)
+        numbers = (p for p in numbers if not findings.equation.variables[p.name].holds_dates)
         ranges = {predictor.name: (predictor.minimum, predictor.maximum) for predictor in numbers}
         groups = reason_groups(findings, means)
         return cls(
@@ -89,6 +93,7 @@ class StoredModel:
             "reasons": None if self.groups is None else [g.stored() for g in self.groups],
             "notations": {name: asdict(each) for name, each in encoding.notations.items()},
             "blank_codes": encoding.blank_codes,
+            "dates": {name: asdict(each) for name, each in encoding.datings.items()},
             "unseen": [combination.names for combination in self.equation.unseen],
         }
         text = json.dumps(content, separators=(",", ":"))
@@ -123,10 +128,12 @@ class StoredModel:
     @classmethod
     def _from_content(cls, content: dict[str, Any]) -> "StoredModel":
         """A key that an earlier version lacks has a default that scores as that version did."""
+        parse = partial(parse_term, is_column=any_name) if content["version"] < 2 else parse_term
         encoding = Encoding(
-            [parse_term(name) for name in content["coefficients"]],
+            [parse(name) for name in content["coefficients"]],
             {name: _notation(each) for name, each in content.get("notations", {}).items()},
             {name: tuple(map(_number, c)) for name, c in content.get("blank_codes", {}).items()},
+            {name: _dating(each) for name, each in content.get("dates", {}).items()},
         )
         coefficients = np.array(list(map(_number, content["coefficients"].values())))
         unseen = tuple(Unseen.named(*names) for names in content.get("unseen", ()))
@@ -138,7 +145,7 @@ class StoredModel:
         equation, reasons = Equation(encoding, coefficients, unseen), content.get("reasons")
         model = cls(
             equation,
-            {name: _number(mean) for name, mean in content["means"].items()},
+            {parse(name).name: _number(mean) for name, mean in content["means"].items()},
             {
                 name: (_number(low), _number(high))
                 for name, (low, high) in content["ranges"].items()
@@ -149,10 +156,13 @@ class StoredModel:
             None if reasons is None else [ReasonGroup.from_stored(g, equation) for g in reasons],
             _sample(content.get("sample", {})),
         )
-        inputs = encoding.inputs
+        inputs = encoding.inputs | encoding.variables
         if (
             not (encoding.terms and math.isfinite(model.average_log_odds))
-            or any(inputs[name].levels for name in (*model.ranges, *encoding.notations))
+            or any(
+                inputs[name].levels
+                for name in (*model.ranges, *encoding.notations, *encoding.datings)
+            )
             or not all(inputs[part.column].levels for each in unseen for part in each.parts)
         ):
             raise ValueError("the parts do not agree")
@@ -177,6 +187,12 @@ def _sample(fields: dict[str, Any]) -> SamplePlan:
         raise ValueError("not a rate")
     cluster = _text(fields.get("cluster") or "") or None
     return SamplePlan(bool(fields.get("sampling_weights")), cluster, *rates)
+
+
+def _dating(fields: dict[str, Any]) -> Dating:
+    if fields["order"] not in get_args(DateOrder):
+        raise ValueError("not an order of dates")
+    return Dating(_text(fields["column"]), fields["order"], _text(fields["until"]))
 
 
 def _notation(fields: dict[str, Any]) -> Notation:

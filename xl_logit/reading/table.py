@@ -43,6 +43,9 @@ class Table:
         similar = self._by_key.get(key_of(name), [])
         return [column for column in similar if column.name == name] or similar
 
+    def has(self, name: str) -> bool:
+        return bool(self.matching(name))
+
     def column(self, name: str) -> Column:
         name = str(name)  # A DataFrame's columns may be numbered.
         found = self.matching(name)

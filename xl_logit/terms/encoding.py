@@ -7,12 +7,17 @@ from functools import cached_property, reduce
 import numpy as np
 
 from xl_logit.arrays import Array, Floats
+from xl_logit.errors import OptionError
 from xl_logit.reading.notation import Notation
+from xl_logit.terms.dating import Dating, pairs_columns
+from xl_logit.terms.expression import CELL_LANGUAGE, Expression
 from xl_logit.terms.inputs import UNSEEN, Input
 from xl_logit.terms.parts import CellOf, Level, Part, Plain, Quantity
 from xl_logit.terms.term import Term
+from xl_logit.wording import quote
 
 # For each column: its numbers (NaN where blank), or each row's place among its levels.
+# A derived column is worked out when it is not given.
 Values = Mapping[str, Array]
 # One imagined row: a number or a level for each column.
 Case = Mapping[str, float | str]
@@ -25,6 +30,7 @@ class Encoding:
     terms: Sequence[Term]
     notations: Mapping[str, Notation] = field(default_factory=dict)
     blank_codes: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    datings: Mapping[str, Dating] = field(default_factory=dict)
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -34,32 +40,52 @@ class Encoding:
     def inputs(self) -> dict[str, Input]:
         readings: dict[str, list[Input]] = {}
         for part in self.parts:
-            readings.setdefault(part.column, []).append(part.reading)
+            for read in map(Input, part.sources) if part.derived else [part.reading]:
+                readings.setdefault(read.name, []).append(read)
+        if both := readings.keys() & self.derived.keys():
+            raise OptionError(f"{quote(min(both))} is both arithmetic and a column. Rename it.")
         return {
             name: replace(
                 Input.merged(found),
                 notation=self.notations.get(name),
                 blank_codes=self.blank_codes.get(name, ()),
+                dating=self.datings.get(name),
             )
             for name, found in readings.items()
         }
 
-    @property
+    @cached_property
+    def derived(self) -> dict[str, Expression]:
+        return {part.column: part.derived for part in self.parts if part.derived}
+
+    @cached_property
     def variables(self) -> dict[str, Input]:
         """What the parts are functions of, and so what findings speak of. Rows give `inputs`."""
-        return self.inputs
+        names = (part.column for part in self.parts)
+        return {name: self.inputs.get(name) or Input(name) for name in names}
 
     @property
     def transforms(self) -> list[Quantity]:
         """The parts that do something to a number, and so may be undefined or overflow."""
-        return [p for p in self.parts if isinstance(p, Quantity) and not isinstance(p, Plain)]
+        quantities = (part for part in self.parts if isinstance(part, Quantity))
+        return [part for part in quantities if part.derived or not isinstance(part, Plain)]
 
     def quantities(self, name: str) -> list[Quantity]:
         """The functions of this column's number that the terms use."""
         return [part for part in self.parts if isinstance(part, Quantity) and part.column == name]
 
     def is_straight(self, name: str) -> bool:
-        return self.quantities(name) == [Plain(name)]
+        return {part.is_straight for part in self.quantities(name)} == {True}
+
+    @cached_property
+    def paired(self) -> dict[str, tuple[str, ...]]:
+        """The columns that could be dates, each with the pair that it is in."""
+        nodes = (node for tree in self.derived.values() for node in tree.nodes)
+        return {name: n.columns for n in filter(pairs_columns, nodes) for name in n.columns}
+
+    def fed_by(self, name: str) -> list[str]:
+        """The derived columns that this one goes into."""
+        return [each for each, tree in self.derived.items() if name in tree.columns]
 
     def partners(self, name: str) -> list[str]:
         """The columns that this one interacts with."""
@@ -67,14 +93,26 @@ class Encoding:
         return [column for column in dict.fromkeys(shared) if column != name]
 
     def part_values(self, part: Part, values: Values) -> Array:
-        return part.values(values[part.column], self.inputs[part.column])
+        return part.values(self._cells(part.column, values), self.variables[part.column])
+
+    def completed(self, values: Values) -> Values:
+        """With the derived columns too."""
+        return {**values, **{name: self._cells(name, values) for name in self.derived}}
+
+    def _cells(self, name: str, values: Values) -> Array:
+        if name in values:
+            return values[name]
+        return self.derived[name].of(lambda source: self.filled(source, values))
 
     def formula(self, part: Part, cell_of: Callable[[str], CellOf]) -> str:
         """The twin of `part_values`. `cell_of` gives the cell of each of the part's sources."""
-        return part.formula(cell_of(part.column), self.inputs[part.column])
+        if part.derived is None or not isinstance(part, Quantity):
+            return part.formula(cell_of(part.column), self.inputs[part.column])
+        number = part.derived.spelt(CELL_LANGUAGE, lambda name: self.formula(Plain(name), cell_of))
+        return part.formula_of(number)
 
     def filled(self, name: str, values: Values) -> Floats:
-        return self.inputs[name].filled(values[name])
+        return self.inputs[name].filled(values[name]) if name in self.inputs else values[name]
 
     def product(self, parts: Sequence[Part], values: Values) -> Array:
         """A term's value in each row: booleans for an indicator, and a lone 1 for the intercept."""
@@ -113,7 +151,8 @@ class Encoding:
         """One case as one row. A column that is not given is 0, or the first of its levels."""
         return {
             name: np.array([column.encode(case[name]) if name in case else 0.0])
-            for name, column in self.inputs.items()
+            for name, column in (self.inputs | self.variables).items()
+            if name in case or name in self.inputs
         }
 
     def row(self, case: Case) -> Floats:

@@ -11,12 +11,14 @@ from xl_logit.arrays import Array, Flags, Floats
 from xl_logit.errors import DataError, LimitError, OptionError
 from xl_logit.limits import MAX_TERMS_LISTED
 from xl_logit.reading.cells import POOLED_LEVEL, key_of
-from xl_logit.reading.column import BLANK, Column
+from xl_logit.reading.column import BLANK, Column, Kind
 from xl_logit.reading.table import Table
+from xl_logit.terms.dating import DAYS_SINCE, AsOf, Dating
 from xl_logit.terms.encoding import Case, Encoding, Values
+from xl_logit.terms.expression import Expression
 from xl_logit.terms.inputs import Input
 from xl_logit.terms.parts import Level, Part
-from xl_logit.terms.term import Term, parse_term
+from xl_logit.terms.term import IsColumn, Term, parse_term
 from xl_logit.terms.unseen import Unseen
 from xl_logit.wording import listing, quote
 
@@ -57,22 +59,28 @@ class Equation:
     unseen: tuple[Unseen, ...] = ()
 
     @classmethod
-    def from_names(cls, coefficients: Iterable[tuple[str, float]]) -> "Equation":
+    def from_names(
+        cls, coefficients: Iterable[tuple[str, float]], is_column: IsColumn = lambda name: False
+    ) -> "Equation":
         """An equation from term names and coefficients, as in a fit table or a paper."""
         spellings: dict[str, str] = {}
         terms: dict[frozenset[str], Term] = {}
         numbers = []
         levels: dict[tuple[str, str], str] = {}
 
+        def respell(node: Expression) -> Expression | None:
+            name = node.column
+            return Expression(column=spellings.setdefault(key_of(name), name)) if name else None
+
         def unify(part: Part) -> Part:
-            part = replace(part, column=spellings.setdefault(key_of(part.column), part.column))
+            part = part.rewritten(respell)
             if not isinstance(part, Level) or key_of(part.column) in cased:
                 return part
             return replace(
                 part, level=levels.setdefault((part.column, key_of(part.level)), part.level)
             )
 
-        listed = [(name, parse_term(name).parts, number) for name, number in coefficients]
+        listed = [(name, parse_term(name, is_column).parts, n) for name, n in coefficients]
         cased = _with_case(parts for _, parts, _ in listed)
         for name, parts, coefficient in listed:
             # Age and age are one column, and Gold and gold one level, unless like terms use both.
@@ -96,6 +104,10 @@ class Equation:
     def inputs(self) -> dict[str, Input]:
         return self.encoding.inputs
 
+    @property
+    def variables(self) -> dict[str, Input]:
+        return self.encoding.variables
+
     def log_odds(self, values: Values, rows: int) -> Floats:
         total = self.encoding.weighted_sum(dict(enumerate(self.coefficients.tolist())), values)
         return total if len(total) == rows else np.resize(total, rows)
@@ -107,19 +119,32 @@ class Equation:
         values = self.encoding.values_of(case)
         return not any(combination.rows(values, self.inputs)[0] for combination in self.unseen)
 
-    def score(self, table: Table) -> Predictions:
+    @property
+    def sources(self) -> list[str]:
+        """The columns that new rows must have, besides any as-of date."""
+        return list(dict.fromkeys(wanted.source for wanted in self.inputs.values()))
+
+    def score(self, table: Table, as_of: object = None) -> Predictions:
         """Columns are matched by name. A blank or an unseen level is never scored as another."""
-        if absent := [name for name in self.inputs if not table.matching(name)]:
+        inputs = {name: self._dated(wanted, table) for name, wanted in self.inputs.items()}
+        sources = dict.fromkeys(wanted.source for wanted in inputs.values())
+        if absent := [name for name in sources if not table.matching(name)]:
             raise DataError(
                 f"The new data has no column {listing(map(quote, absent), 'or')}, which the model "
                 f"needs. It has {listing(map(quote, table.names))}."
             )
         problems: dict[int, str] = {}
         cautions: dict[int, str] = {}
-        values = {
-            name: _read(wanted, table.column(name), problems, cautions)
-            for name, wanted in self.inputs.items()
+        read = {
+            name: _read(wanted.as_source, table.column(wanted.source), problems, cautions)
+            for name, wanted in inputs.items()
         }
+        if counted := [wanted for wanted in inputs.values() if wanted.counted_back]:
+            until = _as_of(counted[0], table, as_of, problems)
+            read |= {wanted.name: until - read[wanted.name] for wanted in counted}
+        values = self.encoding.completed(read)
+        for name in self.encoding.derived:
+            _flag(problems, np.isnan(values[name]), f"{name} is not defined for these values")
         for combination in self.unseen:
             _flag(problems, combination.rows(values, self.inputs), combination.reason)
         log_odds = self.log_odds(values, len(table))
@@ -134,6 +159,35 @@ class Equation:
             values,
             {at: text for at, text in cautions.items() if at not in problems},
         )
+
+    def _dated(self, wanted: Input, table: Table) -> Input:
+        """A model typed by hand has only its names, and the table, to show which are dates."""
+        name = wanted.name
+        if wanted.notation or wanted.levels or wanted.dating:
+            return wanted
+        if not table.matching(name):
+            dates = table.matching(name.removeprefix(DAYS_SINCE))
+            return replace(wanted, dating=Dating(dates[0].name)) if dates else wanted
+        pair = (c for each in self.encoding.paired.get(name, ()) for c in table.matching(each))
+        has_dates = any(column.kind is Kind.DATE for column in pair)
+        return replace(wanted, dating=Dating(name)) if has_dates else wanted
+
+
+def _as_of(wanted: Input, table: Table, given: object, problems: dict[int, str]) -> Floats:
+    """Each row's as-of date. The date of the fit will not do, as it would be stale."""
+    dating = wanted.dating or Dating(wanted.name)
+    if given is None and not (dating.until and table.matching(dating.until)):
+        lacking = f", and the new data has no column {quote(dating.until)}" if dating.until else ""
+        raise OptionError(
+            f"The model counts {wanted.name}{lacking}.",
+            "Give the date to count up to, or its column {as_of}.",
+        )
+    found = AsOf.given(dating.until if given is None else given, table, dating.order)
+    if (column := found.column) is not None:
+        for at, fault in found.faults.items():
+            problems.setdefault(at, f"{column.name} is {quote(column.label_at(at))}, {fault}")
+        _flag(problems, np.isnan(found.days), f"{column.name} is missing")
+    return found.days
 
 
 def _identity(term: Term) -> frozenset[str]:
@@ -170,7 +224,7 @@ def _read(
         pooled = np.flatnonzero(values == wanted.pooled_place).tolist()
         remark = f"which the model does not list, so it is scored as {POOLED_LEVEL}"
         _add(cautions, {at: f"{cell(at)}, {remark}" for at in pooled})
-    if wanted.notation:
+    if wanted.notation and not wanted.dating:
         doubts = wanted.notation.doubts(column, values)
         _add(cautions, {at: f"{cell(at)}, {doubt}" for at, doubt in doubts.items()})
     return values

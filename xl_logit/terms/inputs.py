@@ -1,7 +1,7 @@
 """A column as a model reads it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,13 +21,30 @@ from xl_logit.reading.cells import (
     value_key,
 )
 from xl_logit.reading.column import BLANK, UNREADABLE, Column, Labels
+from xl_logit.reading.dates import read_dates
 from xl_logit.reading.notation import NOT_A_NUMBER, Notation
+from xl_logit.terms.dating import Dating
 from xl_logit.wording import quote, suggestion
 
 UNSEEN = -3
 _OUR_LEVELS = (BLANK_LEVEL, POOLED_LEVEL)
 # From the strictest match to the loosest: 01 is also found by its value, and Yes as Y or TRUE.
 _MATCHES: tuple[Callable[[str], str], ...] = (spelling_of, key_of, value_key, bare_key)
+
+
+class Stated(str):
+    """Words for a stretch of numbers, such as "under 30". In a case it reads as one of them."""
+
+    number: float
+
+    @classmethod
+    def at(cls, number: float, words: str) -> "Stated":
+        stated = cls(words)
+        stated.number = number
+        return stated
+
+    def __float__(self) -> float:
+        return self.number
 
 
 @dataclass(frozen=True)
@@ -43,6 +60,25 @@ class Input:
     fill: float | None = None
     notation: Notation | None = None
     blank_codes: tuple[float, ...] = ()
+    dating: Dating | None = None
+
+    @property
+    def source(self) -> str:
+        """The column that a table must have."""
+        return self.dating.column if self.dating else self.name
+
+    @property
+    def counted_back(self) -> bool:
+        """Whether its numbers are the days from its source's dates to an as-of date."""
+        return self.source != self.name
+
+    @property
+    def holds_dates(self) -> bool:
+        return self.dating is not None and not self.counted_back
+
+    @property
+    def as_source(self) -> "Input":
+        return replace(self, name=self.source) if self.counted_back else self
 
     @classmethod
     def merged(cls, readings: Sequence["Input"]) -> "Input":
@@ -96,6 +132,8 @@ class Input:
             places = self._pooling([*map(self.place_of_cell, cells), self._blank_place])[codes]
             stray = np.flatnonzero(places < BLANK)
             return places, dict.fromkeys(stray.tolist(), "which the model has not seen")
+        if self.dating and self.holds_dates:
+            return read_dates(column, self.dating.order)[:2]
         if self.notation:
             numbers, faults = self.notation.read(column)
         else:
@@ -134,6 +172,8 @@ class Input:
         if self.levels:
             place = self.place_of_cell(value)
             return place if place >= 0 else self.known_place(label_of(value) or BLANK_LEVEL)
+        if isinstance(value, Stated):
+            return value.number
         if not isinstance(value, str):
             return np.nan if self.fill is not None and value in self.blank_codes else float(value)
         if self.fill is not None and key_of(value) in ("", BLANK_LEVEL):

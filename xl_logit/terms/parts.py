@@ -6,17 +6,19 @@ Each kind owns its name and how that is read back, its values, its slope and its
 import math
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
 from xl_logit.arrays import Array, Floats
 from xl_logit.reading.cells import BLANK_LEVEL, label_of
+from xl_logit.terms.expression import CELL_LANGUAGE, Expression, settled
 from xl_logit.terms.inputs import Input
+from xl_logit.terms.spelling import BACKTICKED, NUMBER, quoted, quoted_argument
 
-NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
-BACKTICKED = r"`(?:[^`]|``)+`"
+Rewrite = Callable[[Expression], Expression | None]
 _COLUMN = rf"({BACKTICKED}|[^:\[`]+?)"
 
 
@@ -34,10 +36,14 @@ class CellOf(Protocol):
 
 @dataclass(frozen=True)
 class Part(ABC):
-    """`PATTERN` matches the name. Its groups are the column, and then the other fields."""
+    """`PATTERN` matches the name. Its groups are the column, and then the other fields.
+
+    A column that is `derived` from the table's own is called by its arithmetic: loan / value.
+    """
 
     PATTERN: ClassVar[str]
     column: str
+    derived: Expression | None = field(default=None, kw_only=True, compare=False)
 
     @classmethod
     def parsed(cls, column: str, *numbers: str) -> Self:
@@ -50,7 +56,24 @@ class Part(ABC):
     @property
     def sources(self) -> tuple[str, ...]:
         """The table's columns that it reads: several, if `column` is worked out from others."""
-        return (self.column,)
+        return self.derived.columns if self.derived else (self.column,)
+
+    @property
+    def argument(self) -> str:
+        return self.derived.text if self.derived else quoted_argument(self.column)
+
+    @property
+    def expression(self) -> Expression:
+        """All the arithmetic that it holds."""
+        return self.derived or Expression(column=self.column)
+
+    def of_subject(self, subject: Expression) -> Self:
+        """The same part of another column, or of some arithmetic."""
+        derived = None if subject.column else subject
+        return replace(self, column=subject.column or subject.text, derived=derived)
+
+    def rewritten(self, change: Rewrite) -> Self:
+        return self.of_subject(self.expression.rewritten(change))
 
     @abstractmethod
     def values(self, cells: Array, read: Input) -> Array:
@@ -127,6 +150,10 @@ class Quantity(Part):
     def always_defined(self) -> bool:
         return False
 
+    @property
+    def is_straight(self) -> bool:
+        return False
+
     @abstractmethod
     def of(self, numbers: Floats) -> Floats: ...
 
@@ -138,7 +165,9 @@ class Quantity(Part):
 
     def values(self, cells: Array, read: Input) -> Array:
         with np.errstate(all="ignore"):
-            return self.of(read.filled(cells))
+            found = self.of(read.filled(cells))
+        undefined = self.derived is not None and np.isnan(cells).any()
+        return np.where(np.isnan(cells), np.nan, found) if undefined else found
 
     def formula(self, cell: CellOf, read: Input) -> str:
         if read.fill is None:
@@ -154,10 +183,14 @@ class Plain(Quantity):
 
     @property
     def name(self) -> str:
-        return quoted(self.column)
+        return f"I({self.argument})" if self.derived else quoted(self.column)
 
     @property
     def always_defined(self) -> bool:
+        return self.expression.always_defined
+
+    @property
+    def is_straight(self) -> bool:
         return True
 
     @property
@@ -180,7 +213,7 @@ class Log(Quantity):
 
     @property
     def name(self) -> str:
-        return f"log({quoted(self.column)})"
+        return f"log({self.argument})"
 
     def of(self, numbers: Floats) -> Floats:
         return np.log(numbers)
@@ -198,7 +231,7 @@ class Root(Quantity):
 
     @property
     def name(self) -> str:
-        return f"sqrt({quoted(self.column)})"
+        return f"sqrt({self.argument})"
 
     def of(self, numbers: Floats) -> Floats:
         return np.sqrt(numbers)
@@ -217,11 +250,13 @@ class Power(Quantity):
 
     @property
     def name(self) -> str:
-        return f"I({quoted(self.column)}^{label_of(self.power)})"
+        if self.derived:
+            return f"I({Expression('^', (self.derived, Expression(number=self.power))).text})"
+        return f"I({self.argument}^{label_of(self.power)})"
 
     @property
     def always_defined(self) -> bool:
-        return self.power >= 0 and not self.power % 1
+        return self.power >= 0 and not self.power % 1 and self.expression.always_defined
 
     def of(self, numbers: Floats) -> Floats:
         return np.power(numbers, self.power)
@@ -231,6 +266,42 @@ class Power(Quantity):
 
     def formula_of(self, number: str) -> str:
         return f"POWER({number},{self.power:.15G})"
+
+
+@dataclass(frozen=True)
+class Calculated(Quantity):
+    """Any other arithmetic on one column, such as log(x + 1)."""
+
+    tree: Expression
+
+    @property
+    def name(self) -> str:
+        return self.tree.text if self.tree.operator in ("log", "sqrt") else f"I({self.tree.text})"
+
+    @property
+    def expression(self) -> Expression:
+        return self.tree
+
+    @property
+    def always_defined(self) -> bool:
+        return self.tree.always_defined
+
+    @property
+    def is_straight(self) -> bool:
+        return self.tree.is_straight
+
+    def rewritten(self, change: Rewrite) -> Self:
+        tree = self.tree.rewritten(change)
+        return replace(self, column=tree.columns[0], tree=tree)
+
+    def of(self, numbers: Floats) -> Floats:
+        return self.tree.of(lambda _: numbers)
+
+    def slope(self, numbers: Floats) -> Floats | float:
+        return self.tree.slope(lambda _: numbers)
+
+    def formula_of(self, number: str) -> str:
+        return self.tree.spelt(CELL_LANGUAGE, lambda _: number)
 
 
 @dataclass(frozen=True)
@@ -259,13 +330,14 @@ class Stretch(Quantity):
 
     @property
     def name(self) -> str:
-        return f"{self.FUNCTION}({quoted(self.column)})[{self.span}]"
+        return f"{self.FUNCTION}({self.argument})[{self.span}]"
 
     @property
     def always_defined(self) -> bool:
-        return True
+        return self.expression.always_defined
 
     def covers(self, numbers: Floats) -> Array:
+        numbers = settled(numbers) if self.derived else numbers
         return (numbers >= self.low) & (numbers < self.high)
 
 
@@ -286,6 +358,7 @@ class Band(Stretch):
         return 0.0
 
     def formula_of(self, number: str) -> str:
+        number = CELL_LANGUAGE["settled"].format(number) if self.derived else number
         ends = ((">=", self.low), ("<", self.high))
         return "*".join(f"({number}{sign}{end:.15G})" for sign, end in ends if math.isfinite(end))
 
@@ -323,20 +396,5 @@ class Ramp(Stretch):
         return f"({number}{-self._origin:+.15G})"
 
 
-# A name is of the first kind that it fits.
+# A name with no arithmetic is of the first kind that it fits.
 KINDS: tuple[type[Part], ...] = (Log, Root, Power, Band, Ramp, Blank, Level, Plain)
-# What a model formula may call with one column.
-FUNCTIONS: dict[str, type[Quantity]] = {"log": Log, "sqrt": Root}
-_NEEDS_BACKTICKS = re.compile(
-    rf"[:\[`^]|^(?:{'|'.join(FUNCTIONS)}|I|cut|curve)\(|^\(?intercept\)?$", re.IGNORECASE
-)
-
-
-def quoted(column: str) -> str:
-    """A column's name, in backticks if it could be misread."""
-    return f"`{column.replace('`', '``')}`" if _NEEDS_BACKTICKS.search(column) else column
-
-
-def unquoted(column: str) -> str:
-    column = column.strip()
-    return column[1:-1].replace("``", "`") if column.startswith("`") else column

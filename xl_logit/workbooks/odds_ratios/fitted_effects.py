@@ -14,6 +14,7 @@ from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
 from xl_logit.model.odds_ratios import OddsRatio
 from xl_logit.terms.encoding import Case
+from xl_logit.terms.inputs import Stated
 from xl_logit.terms.parts import Quantity
 from xl_logit.workbooks.kit import Formula, Page, either, sentence
 from xl_logit.workbooks.labels import short
@@ -84,7 +85,7 @@ def _effect(workings: Page, findings: Findings, ratio: OddsRatio, step: Formula)
     bounds = np.nan_to_num([estimate.low, estimate.high]).clip(-LARGEST_LOG_ODDS, LARGEST_LOG_ODDS)
     low, high = (_times(scale, _number(bound / size)) for bound in bounds)
     comparison, who = _wording(ratio, step)
-    adjusted = len(findings.predictors) > 1 + len(ratio.group)
+    adjusted = len(findings.predictors) > len(ratio.names)
     counts = one_sided_counts(findings, ratio)
     longer, wordier = _wording(ratio, _number(12.25 * usual))
     event = short(findings.outcome.description)
@@ -110,7 +111,10 @@ def _wording(ratio: OddsRatio, step: Formula) -> tuple[Formula, Formula]:
     """The comparison in a few words, and as the subject of a sentence."""
     name = short(ratio.predictor.name)
     start, end = (short(value_text(value)) for value in (ratio.start, ratio.end))
-    shortened: Case = {short(key): short(value_text(value)) for key, value in ratio.group.items()}
+    shortened: Case = {
+        short(key): value if isinstance(value, Stated) else short(value_text(value))
+        for key, value in ratio.group.items()
+    }
     group = group_text(shortened)
     where = WHERE if group else ""
     if ratio.change == "step":

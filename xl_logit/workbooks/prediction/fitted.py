@@ -30,9 +30,11 @@ def coded_model(findings: Findings) -> CodedModel:
 
 
 def _predictor(findings: Findings, name: str) -> CodedPredictor:
-    encoding, summary = findings.equation.encoding, findings.predictors[name]
-    column = encoding.inputs[name]
-    partner = next((list(encoding.inputs).index(other) + 1 for other in encoding.partners(name)), 0)
+    encoding, summary = findings.equation.encoding, findings.described(name)
+    column, names = encoding.inputs[name], list(encoding.inputs)
+    partner = next(
+        (names.index(other) + 1 for other in encoding.partners(name) if other in names), 0
+    )
     if column.levels:
         return CodedPredictor(column, 1, 1, len(column.levels), partner=partner)
     return CodedPredictor(
@@ -42,7 +44,7 @@ def _predictor(findings: Findings, name: str) -> CodedPredictor:
         summary.maximum,
         tuple(map(float, summary.stated_values)),
         whole=not np.any(findings.design.values[name] % 1 > 0),
-        curved=not encoding.is_straight(name),
+        curved=not encoding.is_straight(name) or bool(encoding.fed_by(name)),
         partner=partner,
     )
 
@@ -50,7 +52,8 @@ def _predictor(findings: Findings, name: str) -> CodedPredictor:
 def most_telling(findings: Findings) -> str:
     """What the sweep opens on: the strongest number, and one that interacts if any does."""
     encoding = findings.equation.encoding
+    sources = {part.column: part.sources for part in encoding.parts}
     return min(
-        findings.strongest_first,
-        key=lambda name: (findings.predictors[name].discrete, not encoding.partners(name)),
+        (name for variable in findings.strongest_first for name in sources[variable]),
+        key=lambda name: (findings.described(name).discrete, not encoding.partners(name)),
     )

@@ -67,7 +67,7 @@ def build_report(
     opening = choices.sweep_predictor or most_telling(model)
     write_what_if(book, cells, replace(choices, sweep_predictor=opening))
     typical = [item.value_of(item.typical) for item in cells.predictors]
-    write_score(book, cells, choices.new_rows or [list(model.predictors), typical])
+    write_score(book, cells, choices.new_rows or [list(model.equation.inputs), typical])
     data = write_data(book, model, rows, kept, coefficients, decision.cell)
     evaluation = write_evaluation(book, judged, decision, confidence.level)
     write_model(book, model, rows, data)
