@@ -100,7 +100,8 @@ def _unseen_checks(
     inputs = model.equation.inputs
     slots = {name: at for at, name in enumerate(inputs)}
     alike: dict[tuple[tuple[str, ...], bool], list[Unseen]] = {}
-    for rule in model.equation.unseen:
+    # A model that formulas fit has no such list.
+    for rule in () if model.live else model.equation.unseen:
         alike.setdefault((tuple(p.column for p in rule.parts), bool(rule.without)), []).append(rule)
     for (names, without), every in alike.items():
         fault = f"This mix of {listing(map(short, names), most=2)} is new to the model{END}"
