@@ -10,11 +10,11 @@ import pytest
 import xl_logit
 from tests.support.models import simulated
 from tests.support.needs import ROOT
-from xl_logit.options import Options, Stakes, declared
+from xl_logit.options import Options, Scaling, Stakes, declared
 from xl_logit.remedies import flag, unmentioned
 from xl_logit.udfs import FUNCTIONS, LOGIT_FIT
 
-ALL = declared(Options) | declared(Stakes)
+ALL = declared(Options) | declared(Stakes) | declared(Scaling)
 
 
 def texts_in_the_source():

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -11,18 +11,21 @@ from xl_logit.arrays import Floats
 from xl_logit.data.dataset import prepare
 from xl_logit.data.selection import outcome_name
 from xl_logit.explain.notes import notes, term_note
+from xl_logit.explain.points import card_rows
 from xl_logit.explain.reading import wild_refusal
 from xl_logit.explain.screening import screening_record
 from xl_logit.explain.separation import separation_refusal
 from xl_logit.explain.summary import summary
 from xl_logit.keywords import with_keywords
+from xl_logit.model.card import card_for_scale, card_of
+from xl_logit.model.card_figures import Scorecard
 from xl_logit.model.findings import Findings
 from xl_logit.model.screening import screen_table
-from xl_logit.options import Names, Options, Stakes, check_choice
+from xl_logit.options import Names, Options, Scaling, Stakes, check_choice, taken
 from xl_logit.reading.sources import Source, read_table
 from xl_logit.terms.equation import Predictions
 
-Scale = Literal["probability", "odds", "log_odds"]
+Scale = Literal["probability", "odds", "log_odds", "points"]
 
 
 class Text(str):
@@ -61,17 +64,25 @@ class Model(Findings):
     def notes(self) -> list[str]:
         return [note.text for note in notes(self)]
 
+    @with_keywords(Scaling)
     def predict(
-        self, new: Source | None = None, scale: Scale = "probability", *, as_of: object = None
+        self,
+        new: Source | None = None,
+        scale: Scale = "probability",
+        *,
+        as_of: object = None,
+        **scaling: Any,
     ) -> "pd.Series[float]":
         """One value for each row of `new`, or of the data fitted. See `why_not_scored` for NaN.
 
         A model that counts days needs `as_of` for new rows: a date, or a column of them.
         """
-        check_choice("scale", scale, ("probability", "odds", "log_odds"))
+        check_choice("scale", scale, get_args(Scale))
+        card = card_for_scale(self.equation, scale, Scaling(**scaling) if scaling else None)
         scores = self.scores if new is None and as_of is None else self._scored(new, as_of)
         index = new.index if isinstance(new, pd.DataFrame) else None
-        return pd.Series(getattr(scores, scale), index, name=scale)
+        values = card.row_points(scores) if card else getattr(scores, scale)
+        return pd.Series(values, index, name=scale)
 
     def why_not_scored(self, new: Source, *, as_of: object = None) -> "pd.Series[str]":
         """The reason for each row that `predict` gives as NaN."""
@@ -79,10 +90,17 @@ class Model(Findings):
         index = new.index[list(problems)] if isinstance(new, pd.DataFrame) else list(problems)
         return pd.Series(list(problems.values()), index, dtype=str, name="reason")
 
-    @with_keywords(Stakes)
-    def summary(self, *, width: int = 100, **stakes: Any) -> str:
+    @with_keywords(Scaling)
+    def scorecard(self, **scaling: Any) -> pd.DataFrame:
+        """A row for each band, with its cases, event rate, weight of evidence and points."""
+        bands = card_rows(Scorecard(self, card_of(self.equation, Scaling(**scaling))))
+        return pd.DataFrame(bands).set_index(["predictor", "band"])
+
+    @with_keywords(Stakes, Scaling)
+    def summary(self, *, width: int = 100, **options: Any) -> str:
         """The text that `xl-logit fit` prints."""
-        return Text(summary(self, Stakes(**stakes), width))
+        scaling = taken(Scaling, options)
+        return Text(summary(self, Stakes(**options), width, scaling))
 
     def _scored(self, new: Source | None, as_of: object) -> Predictions:
         if new is None:

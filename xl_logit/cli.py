@@ -15,7 +15,7 @@ import typer
 from xl_logit.cli_options import with_options
 from xl_logit.errors import LogitError, OptionError
 from xl_logit.hosts import commands as addin
-from xl_logit.options import Options, Reading, Stakes
+from xl_logit.options import Options, Reading, Scaling, Stakes
 from xl_logit.output import check_destination, free_name, user_path
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ def fit(
     data: Data,
     options: Options,
     stakes: Stakes,
+    scaling: Scaling | None,
     as_json: AsJson = False,
 ) -> None:
     """Fit a model and print what it shows."""
@@ -77,9 +78,9 @@ def fit(
     model = _fitted(data, options)
     with _progress("Testing and cross-validating"):
         if as_json:
-            text = json.dumps(record(model, stakes), indent=2)
+            text = json.dumps(record(model, stakes, scaling), indent=2)
         else:
-            text = summary(model, stakes, _width())
+            text = summary(model, stakes, _width(), scaling)
     print(text)
 
 
@@ -108,6 +109,7 @@ def report(
     data: Data,
     options: Options,
     stakes: Stakes,
+    scaling: Scaling | None,
     output: Output = None,
     keep: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Other columns to copy, such as an ID.")
@@ -122,7 +124,8 @@ def report(
     with _destination(output, f"{data.stem}_report", force, [data]) as path:
         model = _fitted(data, options)
         with _progress("Testing, cross-validating and writing the report"):
-            write_report(model, path, keep=keep or (), force=force, **vars(stakes))
+            given = vars(stakes) | (vars(scaling) if scaling else {})
+            write_report(model, path, keep=keep or (), force=force, **given)
     _finish(path, [overview(model), explain_validation(model), *(n.text for n in notes(model))])
 
 

@@ -4,26 +4,30 @@ import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import is_dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
-from xl_logit.options import Option, declared
+from xl_logit.options import Option, declared, taken
 from xl_logit.remedies import flag
 
 _TYPED_AS: dict[type, Any] = {list: list[str], float: float, int: int}
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
-    """A parameter whose type is a group, such as `Options`, stands for all of its options."""
+    """A parameter whose type is a group, such as `Options`, stands for all of its options.
+
+    One of the type `Scaling | None` is None unless one of those is given.
+    """
     own = inspect.signature(command).parameters
-    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
+    kinds = {name: (get_args(p.annotation) or [p.annotation])[0] for name, p in own.items()}
+    groups: dict[str, Any] = {name: kind for name, kind in kinds.items() if is_dataclass(kind)}
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         for parameter, group in groups.items():
-            given = {name: arguments.pop(name) for name in declared(group)}
-            arguments[parameter] = group(**{n: v for n, v in given.items() if v is not None})
+            needed = own[parameter].annotation is group
+            arguments[parameter] = taken(group, arguments) or (group() if needed else None)
         command(**arguments)
 
     parameters = [parameter for name, parameter in own.items() if name not in groups]

@@ -10,7 +10,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from decimal import Decimal
 from functools import cache
 from numbers import Real
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from xl_logit.errors import OptionError
 from xl_logit.wording import listing, quote
@@ -21,6 +21,7 @@ Method = Literal["auto", "ml", "firth"]
 Intervals = Literal["wald", "profile", "robust"]
 WeightKind = Literal["counts", "sampling"]
 Names = str | Sequence[str]
+Group = TypeVar("Group")
 USUAL_THRESHOLD = 0.5
 SCALING_LIMITS = {"points": (-100_000, 100_000), "odds": (0.001, 100_000), "pdo": (1, 10_000)}
 
@@ -259,6 +260,13 @@ def _declared(group: type) -> dict[str, Option]:
 
 
 declared: Callable[[type], dict[str, Option]] = cache(_declared)
+
+
+def taken(group: type[Group], keywords: dict[str, Any]) -> Group | None:
+    """The group's options, taken out of `keywords`. None if none of them is given."""
+    found = {name: keywords.pop(name, None) for name in declared(group)}
+    given = {name: value for name, value in found.items() if value is not None}
+    return group(**given) if given else None
 
 
 def _completed(name: str, hint: Any, option: Option) -> Option:

@@ -21,6 +21,7 @@ def sample_ranges() -> dict[str, Rows]:
         "churned": [row[1:] for row in churn],
         "applicants": [row[:2] for row in bank],
         "bad": [row[2:] for row in bank],
+        "scorecard": [["option", "value"], ["model", "scorecard"]],
         "months": [["months"], [6.0], [12.0], [18.0], [24.0]],
     }
 

@@ -12,6 +12,7 @@ from xl_logit.functions import evaluation, model_tables, odds, predicting, profi
 from xl_logit.functions.declaration import Declaration, described, worksheet_function
 from xl_logit.functions.fitting import fitted, screened
 from xl_logit.functions.options import OPTIONS
+from xl_logit.functions.points import points_table, scaling_of
 from xl_logit.functions.returned import Rows
 
 KnownY = Annotated[Any, described("The outcome: a column with two values, such as 0/1 or yes/no.")]
@@ -29,6 +30,9 @@ Options = Annotated[
     Any, described(f"Two columns, option and value. The options are {', '.join(OPTIONS)}.")
 ]
 Fit = Annotated[Any, described("A LOGIT_FIT table, or two typed columns: term and coefficient.")]
+Points = Annotated[Any, described("A scorecard's points at the base odds. By default 600.")]
+Odds = Annotated[Any, described("The base odds: non-events for each event. By default 50.")]
+Pdo = Annotated[Any, described("The points that double the odds. By default 20.")]
 Actual = Annotated[Any, described("What really happened: a column such as 0/1 or yes/no.")]
 Probability = Annotated[Any, described("The predicted probability of the event, for each row.")]
 Score = Annotated[Any, described("A probability, or any score that is higher for likelier events.")]
@@ -79,21 +83,25 @@ def LOGIT_PREDICT(
     scale: Annotated[
         Any,
         described(
-            '"probability" (the default), "odds", "log-odds", or "reason" for why a row is #N/A.'
+            '"probability" (the default), "odds", "log-odds", "points" for a scorecard, or '
+            '"reason" for why a row is #N/A.'
         ),
     ] = None,
     as_of: Annotated[
         Any, described("For a model that counts days: the date to count up to, or its column.")
     ] = None,
+    points: Points = None,
+    odds: Odds = None,
+    pdo: Pdo = None,
 ) -> Rows:
     """The probability of the event for each row, from a LOGIT_FIT table or typed coefficients.
 
     There is one result for each data row, and none for the header. Without headers, `new_x` must
     have exactly the model's columns, in the order of the table, which is that of `known_x`. A row
     with a missing value or a level that the model has not seen gives `#N/A`, and the scale
-    `"reason"` says why.
+    `"reason"` says why. The scale `"points"` adds up the row's bands in `LOGIT_POINTS`.
     """
-    return predicting.predictions(fit, new_x, scale, as_of)
+    return predicting.predictions(fit, new_x, scale, as_of, scaling_of(points, odds, pdo))
 
 
 @worksheet_function("CONFUSION(churned, probability, 0.5)")
@@ -163,6 +171,16 @@ def LOGIT_SCREEN(
     [Screening](screening.md) explains the figures.
     """
     return screening.screening_table(screened(known_y, known_x, event, weights, options))
+
+
+@worksheet_function('LOGIT_POINTS(LOGIT_FIT(bad, applicants, 1, "", "", scorecard))')
+def LOGIT_POINTS(fit: Fit, points: Points = None, odds: Odds = None, pdo: Pdo = None) -> Rows:
+    """The scorecard: whole points for each band and each level. More points are safer.
+
+    Every term must be a band or a level, as with the option `model` set to `scorecard`. A row's
+    points are the sum of one from each predictor. See [Scorecards](scorecards.md).
+    """
+    return points_table(fit, scaling_of(points, odds, pdo))
 
 
 @worksheet_function('LOGIT_PROFILE(fit, "tenure", months)')

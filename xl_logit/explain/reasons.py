@@ -3,14 +3,39 @@
 import numpy as np
 
 from xl_logit.arrays import Array
+from xl_logit.model.card import Card
 from xl_logit.model.reasons import REASONS
 from xl_logit.model.scoring import Scoring
 from xl_logit.reading.cells import BLANK_LEVEL, label_of
 from xl_logit.reading.column import Column
+from xl_logit.wording import counted
 
 
 def reason_columns(scoring: Scoring) -> dict[str, Array]:
-    return {f"Reason {line + 1}": _reasons(scoring, line) for line in range(REASONS)}
+    card = scoring.model.card
+    lines = _losses(card, scoring) if card else (_reasons(scoring, at) for at in range(REASONS))
+    return {f"Reason {number}": texts for number, texts in enumerate(lines, start=1)}
+
+
+def explain_reasons(scoring: Scoring) -> str:
+    if scoring.model.card:
+        return "A row's reasons are its bands that lose most points against their predictor's best."
+    return (
+        "A row's reasons are the predictors that do most to set its odds apart from those of the "
+        "average case."
+    )
+
+
+def _losses(card: Card, scoring: Scoring) -> Array:
+    worded = [
+        f"{name}: {band.label} (loses {counted(max(card.points[name]) - points, 'point')})"
+        for name, each in card.predictors.items()
+        for band, points in zip(each.bands, card.points[name], strict=True)
+    ]
+    bands, losses = card.worst_losses(scoring.scores, REASONS)
+    texts = np.full((REASONS, len(scoring.table)), None)
+    texts[: len(bands)] = np.where(losses > 0, np.array(worded, object)[bands], texts[0])
+    return texts
 
 
 def _reasons(scoring: Scoring, line: int) -> Array:

@@ -12,23 +12,25 @@ from xl_logit.explain.campaign import campaign_record
 from xl_logit.explain.drivers import explain_driver, explain_marginal_effect
 from xl_logit.explain.notes import notes
 from xl_logit.explain.odds import condition_text, explain_odds_ratio
+from xl_logit.explain.points import card_record
 from xl_logit.explain.sampling import kind_of_test
 from xl_logit.explain.shapes import explain_rule
 from xl_logit.explain.statistics import DECISIONS, FIT, R_SQUARED, Statistic
 from xl_logit.model.campaign import Campaign
+from xl_logit.model.card_figures import Scorecard
 from xl_logit.model.drivers import Driver
 from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
 from xl_logit.model.performance import Performance
-from xl_logit.options import Stakes
+from xl_logit.options import Scaling, Stakes
 from xl_logit.stats.distributions import ChiSquareTest
 from xl_logit.stats.thresholds import recommended_threshold
 
 Record = dict[str, Any]
 
 
-def record(findings: Findings, stakes: Stakes) -> Record:
-    dataset = findings.dataset
+def record(findings: Findings, stakes: Stakes, scaling: Scaling | None = None) -> Record:
+    dataset, scorecard = findings.dataset, Scorecard.of(findings, scaling)
     by_role = {role: [row for row in findings.estimates if row.role is role] for role in Role}
     content = {
         "outcome": findings.outcome.column,
@@ -58,6 +60,8 @@ def record(findings: Findings, stakes: Stakes) -> Record:
         "campaign": campaign_record(Campaign.of(findings, stakes)),
         **_fit(findings),
         **_effects(findings),
+        **({"odds_ratios": []} if scorecard and findings.shrunk else {}),
+        "scorecard": scorecard and card_record(scorecard),
         **_performance(findings.in_sample, stakes),
         "cross_validated": findings.cross_validated
         and _performance(findings.cross_validated, stakes),

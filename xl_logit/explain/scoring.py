@@ -9,6 +9,7 @@ from xl_logit.arrays import Array
 from xl_logit.errors import LogitError
 from xl_logit.explain.campaign import explain_offer
 from xl_logit.explain.figures import money, percent
+from xl_logit.explain.points import explain_scaling
 from xl_logit.explain.quality import performance_sentences
 from xl_logit.explain.reasons import reason_columns
 from xl_logit.explain.sampling import rate_text
@@ -29,6 +30,7 @@ def added_columns(scoring: Scoring) -> dict[str, Array]:
     labels = np.array([outcome.non_event, outcome.event, None], object)
     return {
         PROBABILITY: scores.probability,
+        **({"Points": card.row_points(scores)} if (card := scoring.model.card) else {}),
         **({} if scoring.gains is None else {GAIN: scoring.gains}),
         "Decision": labels[np.where(scores.scored, scoring.flagged, 2)],
         "Rank": scoring.ranks,
@@ -49,11 +51,12 @@ def free_header(wanted: str, taken: list[str]) -> str:
 
 def scoring_sentences(scoring: Scoring) -> list[str]:
     rows, problems = len(scoring.table), scoring.scores.problems
-    scored = rows - len(problems)
+    scored, card = rows - len(problems), scoring.model.card
     sentences = [
         f"Scored {scored:,} of {counted(rows, 'row')} for {scoring.model.outcome.description}. "
         f"{_explain_flags(scoring, scored)}",
         *_explain_gains(scoring),
+        *([explain_scaling(card, scoring.model.outcome.description)] if card else []),
         *scoring.table.notes,
     ]
     reasons = Counter(problems.values()).most_common(5)

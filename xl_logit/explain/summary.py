@@ -18,6 +18,7 @@ from xl_logit.explain.figures import (
 from xl_logit.explain.layout import bullets, paragraph, text_table, under_headings
 from xl_logit.explain.notes import notes, overview
 from xl_logit.explain.odds import explain_crossing, explain_odds_ratio
+from xl_logit.explain.points import card_sections
 from xl_logit.explain.quality import (
     explain_costs,
     explain_validation,
@@ -37,24 +38,29 @@ from xl_logit.explain.statistics import (
     matrix_rows,
 )
 from xl_logit.model.campaign import Campaign
+from xl_logit.model.card_figures import Scorecard
 from xl_logit.model.estimates import Estimate, Role
 from xl_logit.model.findings import Findings
-from xl_logit.options import Stakes
+from xl_logit.options import Scaling, Stakes
 from xl_logit.stats.confusion import Confusion
 from xl_logit.wording import counted, printable
 
 _MOST_RULES = 8
 
 
-def summary(findings: Findings, stakes: Stakes, width: int) -> str:
+def summary(findings: Findings, stakes: Stakes, width: int, scaling: Scaling | None = None) -> str:
     """Sections under underlined headings, with sentences wrapped at `width`."""
     found = notes(findings)
     clear = [explain_driver(findings, driver) for driver in strongest_drivers(findings)]
+    if scorecard := Scorecard.of(findings, scaling):
+        effects = card_sections(scorecard, width)
+    else:
+        effects = _shapes(findings, width) if findings.shrunk else _estimates(findings, width)
     sections = {
         "Read this first": bullets([note.text for note in found if note.warning], width),
         "Model": paragraph(overview(findings), width),
         "Strongest drivers": bullets(clear or [explain_no_driver(findings)], width),
-        **(_shapes(findings, width) if findings.shrunk else _estimates(findings, width)),
+        **effects,
         "How good it is": _quality(findings, stakes, width),
         "Fit": _fit(findings, width),
         "Notes": bullets([note.text for note in found if not note.warning], width),

@@ -9,26 +9,31 @@ from xl_logit.functions.arguments import choice, single
 from xl_logit.functions.ranges import Block, block, required
 from xl_logit.functions.returned import Rows, rows_of_figures, shortened
 from xl_logit.functions.typed_model import whole_model
+from xl_logit.model.card import card_for_scale
+from xl_logit.options import Scaling
 from xl_logit.reading.cells import is_word, key_of
 from xl_logit.reading.column import Column
 from xl_logit.reading.table import Table, header_of, share_decimal_mark
 from xl_logit.wording import counted, listing
 
-_SCALES = ("probability", "odds", "log-odds", "reason")
+_SCALES = ("probability", "odds", "log-odds", "points", "reason")
 # With this many empty rows at its end, a range is a whole column or has room to grow.
 _SPARE_ROWS = 100
 
 
-def predictions(fit: Any, new_x: Any, scale: Any, as_of: Any) -> Rows:
+def predictions(fit: Any, new_x: Any, scale: Any, as_of: Any, scaling: Scaling | None) -> Rows:
     wanted = choice("scale", scale, _SCALES)
     fit_cells, cells = required("fit", fit), block("new_x", new_x)
     model = whole_model(fit_cells, list(map(header_of, top_row(cells))) if cells.rows else ())
+    card = card_for_scale(model.equation, wanted, scaling)
     columns = _new_columns(cells, model.equation.sources)
     share_decimal_mark(columns, model.decimal)
     rows = Table(columns)
     scores = model.equation.score(rows, single("as_of", as_of))
     if wanted == "reason":
         return [[shortened(scores.problems.get(at, ""))] for at in range(len(rows))]
+    if card:
+        return rows_of_figures(card.row_points(scores))
     return rows_of_figures(getattr(scores, wanted.replace("-", "_")))
 
 

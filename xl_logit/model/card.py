@@ -5,7 +5,7 @@ shared out among the predictors, so there is no constant to add.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -17,9 +17,9 @@ from xl_logit.errors import OptionError
 from xl_logit.options import Scaling
 from xl_logit.reading.cells import BLANK_LEVEL, POOLED_LEVEL, label_of
 from xl_logit.terms.equation import Equation, Predictions
+from xl_logit.terms.expression import Expression, settled
 from xl_logit.terms.inputs import Input
-from xl_logit.terms.parts import Band, Blank, Level
-from xl_logit.terms.tables import LevelTable, NumberTable, tables_of
+from xl_logit.terms.parts import Band, Blank, Level, Part
 from xl_logit.wording import quote
 
 Span = tuple[float, float]
@@ -42,10 +42,14 @@ class CardBand:
 
 @dataclass(frozen=True)
 class CardPredictor:
-    """Numbers run upwards, then codes, then blanks. Groups of levels run from worst to best."""
+    """Numbers run upwards, then codes, then blanks. Groups of levels run from worst to best.
+
+    One that is `derived` from columns is settled before it is compared with an edge.
+    """
 
     read: Input
     bands: Sequence[CardBand]
+    derived: Expression | None = None
 
     @property
     def name(self) -> str:
@@ -54,6 +58,10 @@ class CardPredictor:
     @property
     def worst(self) -> float:
         return max(band.log_odds for band in self.bands)
+
+    @property
+    def best(self) -> float:
+        return min(band.log_odds for band in self.bands)
 
     @cached_property
     def spans(self) -> list[tuple[Span, int]]:
@@ -70,7 +78,8 @@ class CardPredictor:
         if self.read.levels:
             return self.band_of_level.take(cells.astype(np.intp), mode="clip")
         lows, places = zip(*((low, at) for (low, _), at in self.spans), strict=True)
-        found = np.take(places, np.searchsorted(lows, cells, side="right") - 1)
+        numbers = settled(cells) if self.derived else cells
+        found = np.take(places, np.searchsorted(lows, numbers, side="right") - 1)
         return np.where(np.isnan(cells), len(self.bands) - 1, found)
 
 
@@ -89,10 +98,16 @@ class Card:
         """Points for each unit of log-odds."""
         return self.scaling.pdo / math.log(2)
 
-    @property
+    def exact_points(self, log_odds: float) -> float:
+        return self.scaling.points - self.factor * (log_odds + math.log(self.scaling.odds))
+
+    @cached_property
     def lowest(self) -> int:
-        above_base = -self.worst_log_odds - math.log(self.scaling.odds)
-        return _whole(self.scaling.points + self.factor * above_base)
+        return _whole(self.exact_points(self.worst_log_odds))
+
+    @property
+    def widest_first(self) -> list[CardPredictor]:
+        return sorted(self.predictors.values(), key=lambda each: each.best - each.worst)
 
     @property
     def highest(self) -> int:
@@ -117,6 +132,22 @@ class Card:
             total += np.take(self.points[name], each.places(scores.values[name]))
         return total
 
+    def worst_losses(self, scores: Predictions, most: int) -> tuple[Ints, Ints]:
+        """Line k has each row's k-th largest loss against a predictor's best band, in points.
+
+        First comes the place of that band, among all the predictors' bands in turn.
+        """
+        losses = np.concatenate([max(own) - np.array(own) for own in self.points.values()])
+        order = np.argsort(-losses, kind="stable")
+        ranks, start = np.argsort(order), 0
+        worst = np.full((min(most, len(self.predictors)), len(scores.log_odds)), len(losses))
+        for name, each in self.predictors.items():
+            rank = ranks[start + each.places(scores.values[name])]
+            for line in worst:
+                line[:], rank = np.minimum(line, rank), np.maximum(line, rank)
+            start += len(each.bands)
+        return order[worst], losses[order[worst]] * scores.scored
+
 
 def why_no_card(equation: Equation) -> str | None:
     for term in equation.terms:
@@ -134,27 +165,39 @@ def card_of(equation: Equation, scaling: Scaling) -> Card:
             f"Only a model made of bands has points, and {why}.",
             "Fit a scorecard {model:scorecard}.",
         )
-    tables = tables_of(equation)
-    assert tables is not None
-    predictors = {}
-    for name, table in tables.predictors.items():
-        if isinstance(table, LevelTable):
-            bands = _groups(table)
+    intercept, encoding = 0.0, equation.encoding
+    own: dict[str, dict[Part, float]] = {name: {} for name in encoding.variables}
+    for term, coefficient in zip(equation.terms, equation.coefficients.tolist(), strict=True):
+        if term.parts:
+            own[term.parts[0].column][term.parts[0]] = coefficient
         else:
-            parts = equation.encoding.quantities(name)
-            bands = _stretches(table, [part for part in parts if isinstance(part, Band)])
-        predictors[name] = CardPredictor(table.read, bands)
-    return Card(predictors, tables.intercept, scaling)
+            intercept = coefficient
+    predictors = {
+        name: CardPredictor(
+            read,
+            (_groups if read.levels else _stretches)(read, own[name]),
+            encoding.derived.get(name),
+        )
+        for name, read in encoding.variables.items()
+    }
+    return Card(predictors, intercept, scaling)
+
+
+def card_for_scale(equation: Equation, scale: str, scaling: Scaling | None) -> Card | None:
+    """The card, if predictions are wanted in points."""
+    if scaling and scale != "points":
+        raise OptionError(f"Points, odds and pdo go with the scale 'points', not {quote(scale)}.")
+    return card_of(equation, scaling or Scaling()) if scale == "points" else None
 
 
 def _whole(points: float) -> int:
     return math.floor(points + 0.5)
 
 
-def _groups(table: LevelTable) -> list[CardBand]:
+def _groups(read: Input, coefficients: Mapping[Part, float]) -> list[CardBand]:
     groups: dict[float, list[str]] = {}
-    for level, log_odds in zip(table.read.levels, table.log_odds.tolist(), strict=True):
-        groups.setdefault(log_odds, []).append(level)
+    for part, log_odds in coefficients.items():
+        groups.setdefault(log_odds, []).append(read.levels[read.place_of(part.reading.levels[0])])
     return [
         CardBand(_group_label(levels), log_odds, tuple(levels))
         for log_odds, levels in sorted(groups.items(), reverse=True)
@@ -166,18 +209,23 @@ def _group_label(levels: Sequence[str]) -> str:
     named = [level for level in levels if level not in ours]
     if len(named) > _MOST_LABELLED + 1:
         named[_MOST_LABELLED:] = [f"{len(named) - _MOST_LABELLED:,} more"]
-    return ", ".join([*named, *ours])
+    return ("; " if "," in "".join(named) else ", ").join([*named, *ours])
 
 
-def _stretches(table: NumberTable, parts: Sequence[Band]) -> list[CardBand]:
+def _stretches(read: Input, coefficients: Mapping[Part, float]) -> list[CardBand]:
     """A special code is a narrow band that is cut out of the one around it."""
+    parts = [part for part in coefficients if isinstance(part, Band)]
     codes = sorted((part.low, part.high) for part in parts if _is_code(part, parts))
     ends = {end for p in parts if (p.low, p.high) not in codes for end in (p.low, p.high)}
 
+    def log_odds(number: float) -> float:
+        cell = np.array([number])
+        return sum(size * float(part.values(cell, read)[0]) for part, size in coefficients.items())
+
     def band(label: str, spans: Sequence[Span]) -> CardBand:
         low, high = spans[0]
-        inside = low if math.isfinite(low) else math.nextafter(high, low)
-        return CardBand(label, float(table.at(np.array([inside]))[0]), spans=tuple(spans))
+        inside = low if math.isfinite(low) else min(0, 2 * high) - 1
+        return CardBand(label, log_odds(inside), spans=tuple(spans))
 
     bands = []
     for low, high in pairwise(sorted({-math.inf, *ends, math.inf})):
@@ -186,8 +234,8 @@ def _stretches(table: NumberTable, parts: Sequence[Band]) -> list[CardBand]:
         label = Band("", low, high).span if ends else f"any {'other ' * bool(codes)}number"
         bands += [band(label, spans)] if spans else []
     bands += [band(f"code {label_of(code[0])}", [code]) for code in codes]
-    if table.read.fill is not None:
-        bands.append(CardBand(BLANK_LEVEL, table.blank, blank=True))
+    if read.fill is not None:
+        bands.append(CardBand(BLANK_LEVEL, log_odds(math.nan), blank=True))
     return bands
 
 

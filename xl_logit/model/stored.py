@@ -4,17 +4,19 @@ import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, get_args
 
 import numpy as np
 
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError
+from xl_logit.model.card import Card, card_of, why_no_card
 from xl_logit.model.findings import Findings
 from xl_logit.model.pushes import mean_of
 from xl_logit.model.reason_groups import ReasonGroup, reason_groups
 from xl_logit.model.sample_plan import SamplePlan
+from xl_logit.options import Scaling
 from xl_logit.reading.dates import DateOrder
 from xl_logit.reading.notation import Notation
 from xl_logit.terms.dating import Dating
@@ -34,7 +36,7 @@ _CHUNK = 8_000
 class StoredModel:
     """`means` holds each part's mean in the cases fitted. A row's reasons are measured from it.
 
-    `groups` are those that give reasons. Version 1 has None.
+    `groups` are those that give reasons. Version 1 has None. A scorecard has a `scaling`.
     """
 
     equation: Equation
@@ -45,9 +47,10 @@ class StoredModel:
     trials: str | None = None
     groups: Sequence[ReasonGroup] | None = None
     sample: SamplePlan = field(default_factory=SamplePlan)
+    scaling: Scaling | None = None
 
     @classmethod
-    def of(cls, findings: Findings) -> "StoredModel":
+    def of(cls, findings: Findings, scaling: Scaling | None = None) -> "StoredModel":
         dataset = findings.dataset
         table, means = dataset.table, findings.means
         counts = findings.options.weights, findings.options.trials
@@ -65,7 +68,12 @@ class StoredModel:
             trials,
             groups,
             SamplePlan.of(findings),
+            scaling=scaling,
         )
+
+    @cached_property
+    def card(self) -> Card | None:
+        return card_of(self.equation, self.scaling) if self.scaling else None
 
     @property
     def average_log_odds(self) -> float:
@@ -87,6 +95,7 @@ class StoredModel:
             "weights": self.weights,
             "trials": self.trials,
             "sample": asdict(self.sample),
+            "scaling": self.scaling and asdict(self.scaling),
             "coefficients": dict(zip(names, self.equation.coefficients.tolist(), strict=True)),
             "means": self.means,
             "ranges": self.ranges,
@@ -155,10 +164,12 @@ class StoredModel:
             trials,
             None if reasons is None else [ReasonGroup.from_stored(g, equation) for g in reasons],
             _sample(content.get("sample", {})),
+            scaling=Scaling(**content["scaling"]) if content.get("scaling") else None,
         )
         inputs = encoding.inputs | encoding.variables
         if (
             not (encoding.terms and math.isfinite(model.average_log_odds))
+            or (model.scaling and why_no_card(equation))
             or any(
                 inputs[name].levels
                 for name in (*model.ranges, *encoding.notations, *encoding.datings)

@@ -8,9 +8,10 @@ from xl_logit.data.selection import columns_in
 from xl_logit.errors import DataError, LimitError, OptionError
 from xl_logit.keywords import with_keywords
 from xl_logit.limits import EXCEL_ROWS
+from xl_logit.model.card_figures import Scorecard
 from xl_logit.model.findings import Findings
 from xl_logit.model.stored import SHEET, StoredModel
-from xl_logit.options import Names, Stakes
+from xl_logit.options import Names, Scaling, Stakes, taken
 from xl_logit.output import check_destination, user_path
 from xl_logit.wording import counted, quote
 from xl_logit.workbooks.evaluation.judged_rows import Decision
@@ -28,12 +29,23 @@ from xl_logit.workbooks.report.listed_rows import ListedRows
 from xl_logit.workbooks.report.model import write_model
 from xl_logit.workbooks.report.odds_ratios import write_odds_ratios
 from xl_logit.workbooks.report.rows import ReportRows, report_rows
+from xl_logit.workbooks.report.scorecard import write_scorecard
 from xl_logit.workbooks.report.summary import write_summary
 
-TABS = ("Summary", "Odds ratios", "Threshold", "Performance", "What if", "Score", "Model", "Data")
+TABS = (
+    "Summary",
+    "Scorecard",
+    "Odds ratios",
+    "Threshold",
+    "Performance",
+    "What if",
+    "Score",
+    "Model",
+    "Data",
+)
 
 
-@with_keywords(Stakes)
+@with_keywords(Stakes, Scaling)
 def write_report(
     model: Findings,
     path: str | os.PathLike[str],
@@ -48,17 +60,24 @@ def write_report(
     """
     path, source = user_path(path), model.dataset.table.source
     inputs = [source] if source else []
+    scaling = taken(Scaling, stakes)
     decision = Decision.of(Stakes(**stakes))
     check_destination(path, force=force, inputs=inputs)
-    build_report(model, decision, keep).save(path, force=force, inputs=inputs)
+    build_report(model, decision, keep, scaling=scaling).save(path, force=force, inputs=inputs)
 
 
 def build_report(
-    model: Findings, decision: Decision, keep: Names = (), choices: Choices | None = None
+    model: Findings,
+    decision: Decision,
+    keep: Names = (),
+    choices: Choices | None = None,
+    *,
+    scaling: Scaling | None = None,
 ) -> Book:
     choices = choices or Choices()
     kept = columns_in(keep, model.dataset.table)
     _check(model)
+    scorecard = Scorecard.of(model, scaling)
     rows = report_rows(model)
     judged = _judged(model, rows)
     book = Book(f"Predicting {model.outcome.description}", order=TABS)
@@ -72,7 +91,10 @@ def build_report(
     evaluation = write_evaluation(book, judged, decision, confidence.level)
     write_model(book, model, rows, data)
     write_summary(book, model, judged, evaluation)
-    book.sheet(SHEET, hidden=True).fill(1, 1, StoredModel.of(model).to_cells())
+    if scorecard:
+        write_scorecard(book, scorecard, decision.cell)
+    stored = StoredModel.of(model, scorecard.card.scaling if scorecard else None)
+    book.sheet(SHEET, hidden=True).fill(1, 1, stored.to_cells())
     return book
 
 

@@ -3,6 +3,7 @@
 import math
 
 from xl_logit.explain.figures import UNDEFINED
+from xl_logit.explain.reasons import explain_reasons
 from xl_logit.explain.scoring import (
     GAIN,
     PROBABILITY,
@@ -26,10 +27,7 @@ def build_scored(scoring: Scoring) -> Book:
     for sentence in scoring_sentences(scoring):
         page.text(sentence)
     order = "expected gains" if scoring.offer else "probabilities"
-    page.note(
-        f"Rank 1 and decile 1 have the highest {order}. A row's reasons are the predictors "
-        "that do most to set its odds apart from those of the average case."
-    )
+    page.note(f"Rank 1 and decile 1 have the highest {order}. {explain_reasons(scoring)}")
     if isinstance(scoring.check, Performance):
         _write_check(page, scoring, scoring.check)
     return book
