@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from xl_logit.errors import LogitError
 
 if TYPE_CHECKING:
-    from xl_logit.api import Model, fit, screen
+    from xl_logit.api import Model, compare, fit, screen
     from xl_logit.evaluation import auc, auc_ci, compare_aucs, confusion, evaluate
     from xl_logit.scoring import score
     from xl_logit.workbooks.report.build import write_report
@@ -16,6 +16,7 @@ __all__ = [
     "Model",
     "auc",
     "auc_ci",
+    "compare",
     "compare_aucs",
     "confusion",
     "evaluate",
@@ -27,6 +28,7 @@ __all__ = [
 
 _HOMES = {
     "Model": "api",
+    "compare": "api",
     "fit": "api",
     "screen": "api",
     "score": "scoring",

@@ -1,5 +1,6 @@
 """The Python interface. `xl_logit` exports these names."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -8,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from xl_logit.arrays import Floats
-from xl_logit.data.dataset import prepare
+from xl_logit.data.dataset import Dataset, prepare
 from xl_logit.data.selection import outcome_name
+from xl_logit.errors import LimitError, LogitError
+from xl_logit.explain.comparison import comparison_record
 from xl_logit.explain.notes import notes, term_note
 from xl_logit.explain.points import card_rows
 from xl_logit.explain.reading import wild_refusal
@@ -17,13 +20,17 @@ from xl_logit.explain.screening import screening_record
 from xl_logit.explain.separation import separation_refusal
 from xl_logit.explain.summary import summary
 from xl_logit.keywords import with_keywords
+from xl_logit.limits import MAX_MODELS_COMPARED
 from xl_logit.model.card import card_for_scale, card_of
 from xl_logit.model.card_figures import Scorecard
+from xl_logit.model.comparison import Comparison, compare_models
 from xl_logit.model.findings import Findings
 from xl_logit.model.screening import screen_table
-from xl_logit.options import Names, Options, Scaling, Stakes, check_choice, taken
+from xl_logit.options import ModelKind, Names, Options, Scaling, Stakes, check_choice, taken
+from xl_logit.reading.cells import key_of
 from xl_logit.reading.sources import Source, read_table
 from xl_logit.terms.equation import Predictions
+from xl_logit.terms.formula import split_formula
 
 Scale = Literal["probability", "odds", "log_odds", "points"]
 
@@ -139,9 +146,56 @@ def screen(
     return frame
 
 
+@with_keywords(Options)
+def compare(
+    table: Source,
+    outcome: str | None = None,
+    models: Sequence[str] | str = (),
+    **options: Any,
+) -> pd.DataFrame:
+    """A row for each model, on the same rows and folds. `attrs["sentence"]` says which to prefer.
+
+    Each of `models` is a kind or a formula. By default they are all the kinds.
+    """
+    names = [models] if isinstance(models, str) else list(map(str, models))
+    content = comparison_record(compare_with(table, Options(outcome, **options), names))
+    frame = pd.DataFrame(content.pop("models")).set_index("model")
+    figures = frame.columns.drop(["nested", "problem"])
+    frame[figures] = frame[figures].apply(pd.to_numeric)
+    frame.attrs.update(content.items())
+    return frame
+
+
 def fit_with(source: Source, options: Options) -> Model:
     table = read_table(source, [outcome_name(options)], options)
-    model = Model(prepare(table, options), options)
+    return _fitted(prepare(table, options), options)
+
+
+def compare_with(source: Source, options: Options, models: Sequence[str]) -> Comparison:
+    """Each of `models` is a kind or a formula. With none, every kind is compared."""
+    kinds = get_args(ModelKind)
+    names = [key_of(name) if key_of(name) in kinds else name.strip() for name in models] or kinds
+    if len(names) > MAX_MODELS_COMPARED:
+        raise LimitError(f"At most {MAX_MODELS_COMPARED} models can be compared at once.")
+    stated = (split_formula(text)[0] for text in (options.formula or "", *names))
+    options = replace(options, outcome=options.outcome or next(filter(None, stated), None))
+    table = read_table(source, [outcome_name(options)], options)
+    return compare_models(table, {name: _options_for(name, options) for name in names}, _fitted)
+
+
+def _options_for(model: str, options: Options) -> Options | LogitError:
+    """A reference level changes no figure compared, and not every model has its column."""
+    asked: dict[str, Any] = {"formula": model, "predictors": None}
+    try:
+        return replace(
+            options, reference=(), **{"model": model} if model in get_args(ModelKind) else asked
+        )
+    except LogitError as error:
+        return error
+
+
+def _fitted(dataset: Dataset, options: Options) -> Model:
+    model = Model(dataset, options)
     if options.method == "ml" and model.fit.separation:
         raise separation_refusal(model)
     for wild in () if options.names_predictors else model.wild_values:

@@ -105,6 +105,31 @@ def screen(data: Data, options: Options, as_json: AsJson = False) -> None:
 
 @app.command()
 @with_options
+def compare(
+    data: Data,
+    options: Options,
+    models: Annotated[
+        list[str] | None, typer.Argument(help="Kinds of model, or formulas. Default: every kind.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare models on the same rows and folds, and say which to prefer."""
+    import json
+
+    from xl_logit.api import compare_with
+    from xl_logit.explain.comparison import comparison_record, comparison_text
+
+    with _progress("Fitting and cross-validating each model"):
+        found = compare_with(data, options, models or ())
+        if as_json:
+            text = json.dumps(comparison_record(found), indent=2)
+        else:
+            text = comparison_text(found, _width())
+    print(text)
+
+
+@app.command()
+@with_options
 def report(
     data: Data,
     options: Options,

@@ -16,7 +16,7 @@ from xl_logit.errors import OptionError
 from xl_logit.wording import listing, quote
 
 DecimalMark = Literal[".", ","]
-ModelKind = Literal["plain", "auto", "scorecard"]
+ModelKind = Literal["plain", "stepwise", "auto", "scorecard"]
 Method = Literal["auto", "ml", "firth"]
 Intervals = Literal["wald", "profile", "robust"]
 WeightKind = Literal["counts", "sampling"]
@@ -82,7 +82,7 @@ class Options(Reading):
     ] = None
     _: KW_ONLY
     model: Annotated[
-        ModelKind, Option("Default: plain. auto finds curves, pooled levels and pairs.")
+        ModelKind, Option("Default: plain. stepwise drops terms; auto finds curves and pairs.")
     ] = "plain"
     exclude: Annotated[Names, Option("Columns to leave out.", "A,B")] = ()
     formula: Annotated[

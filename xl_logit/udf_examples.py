@@ -22,6 +22,7 @@ def sample_ranges() -> dict[str, Rows]:
         "applicants": [row[:2] for row in bank],
         "bad": [row[2:] for row in bank],
         "scorecard": [["option", "value"], ["model", "scorecard"]],
+        "models": [["Age"], ["Age + OtherCredit"], ["Age * OtherCredit"]],
         "months": [["months"], [6.0], [12.0], [18.0], [24.0]],
     }
 

@@ -8,7 +8,15 @@ From Python, pass ranges as lists of rows. A failed call returns [["#VALUE!", re
 
 from typing import Annotated, Any
 
-from xl_logit.functions import evaluation, model_tables, odds, predicting, profile, screening
+from xl_logit.functions import (
+    comparing,
+    evaluation,
+    model_tables,
+    odds,
+    predicting,
+    profile,
+    screening,
+)
 from xl_logit.functions.declaration import Declaration, described, worksheet_function
 from xl_logit.functions.fitting import fitted, screened
 from xl_logit.functions.options import OPTIONS
@@ -181,6 +189,27 @@ def LOGIT_POINTS(fit: Fit, points: Points = None, odds: Odds = None, pdo: Pdo = 
     points are the sum of one from each predictor. See [Scorecards](scorecards.md).
     """
     return points_table(fit, scaling_of(points, odds, pdo))
+
+
+@worksheet_function("LOGIT_COMPARE(bad, applicants, models)")
+def LOGIT_COMPARE(
+    known_y: KnownY,
+    known_x: KnownX,
+    models: Annotated[
+        Any,
+        described('Cells that each hold a kind, such as "auto", or terms. By default every kind.'),
+    ] = None,
+    event: Event = None,
+    weights: Weights = None,
+    options: Options = None,
+) -> Rows:
+    """Models on the same rows and folds: terms, AIC and BIC, the AUC and Brier score on unseen
+    rows, and tests between them.
+
+    Below the last model, a sentence says which to prefer. [Comparing](models.md#comparing-models)
+    explains the figures.
+    """
+    return comparing.compared(known_y, known_x, models, event, weights, options)
 
 
 @worksheet_function('LOGIT_PROFILE(fit, "tenure", months)')

@@ -44,7 +44,7 @@ as_of <- list(
 )
 
 stepped <- function(formula, weighted = FALSE) {
-  full <- if (weighted) fit(formula, weights = d$copies) else fit(formula)
+  full <- do.call(glm, list(as.formula(paste("bad ~", formula)), binomial, d, if (weighted) d$copies))
   chosen <- step(full, scope = list(lower = ~1, upper = formula(full)), direction = "both", trace = 0)
   list(formula = formula, weighted = weighted, kept = I(attr(terms(chosen), "term.labels")), aic = AIC(chosen), steps = I(as.character(chosen$anova$Step[-1])))
 }
@@ -56,7 +56,10 @@ steps <- list(
   stepped("(age + calls + plan + z1 + z4)^2 + I(loan / value)"),
   stepped("age * plan * calls + region"),
   stepped("calls + twice + age + z5"),
+  stepped("region * (z2 + plan) + age"),
   stepped(paste0("(", zs, ")^2")),
+  stepped("(z2 + z4 + z6 + z7 + age)^2"),
+  stepped("(z3 + z4 + z5 + z8 + calls)^2"),
   stepped(paste0("(", zs, ")^2"), weighted = TRUE)
 )
 

@@ -9,6 +9,7 @@ import time
 
 import pytest
 import win32process
+from openpyxl.utils import get_column_letter
 from pyopenvba.interpreter import VBADate, VBAErrorValue
 
 from tests.support import xlsx
@@ -40,7 +41,7 @@ def excel(terminal, windows, monkeypatch):
 def in_vba(example, excel):
     """With each sample range pasted, and each earlier result spelt out as its own call."""
     results = {name: FUNCTIONS[function].example for function, name in NAMED_RESULTS.items()}
-    letters = dict(zip(sample_ranges(), "DGJMP", strict=True))
+    letters = {name: get_column_letter(4 + 3 * at) for at, name in enumerate(sample_ranges())}
 
     def spelt(word):
         if word[0] in results:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from xl_logit.data.cases import Cases
@@ -42,6 +42,11 @@ class Selection:
     levels_as_seen: bool = False
     pooled: Mapping[str, int | None] = field(default_factory=dict)
     datings: Mapping[str, Dating] = field(default_factory=dict)
+
+    def with_effects(self, effects: Sequence[Term]) -> "Selection":
+        """Just these, and the columns that they read."""
+        used = {name for effect in effects for name in effect.sources}
+        return replace(self, effects=effects, columns=[c for c in self.columns if c.name in used])
 
 
 def outcome_name(options: Options) -> str:

@@ -13,6 +13,7 @@ from xl_logit.explain.sampling import population_text, sampling_notes, unseen_no
 from xl_logit.explain.separation import separation_note
 from xl_logit.explain.shapes import shortfall_notes
 from xl_logit.explain.slots import fill
+from xl_logit.explain.stepwise import stepwise_notes
 from xl_logit.explain.terms import term_notes
 from xl_logit.model.estimates import Role, TermEstimate
 from xl_logit.model.findings import Findings
@@ -48,6 +49,7 @@ def notes(findings: Findings) -> list[Note]:
 def data_notes(findings: Findings) -> Iterator[Note]:
     """The notes that take no further computing."""
     dataset = findings.dataset
+    yield from stepwise_notes(findings)
     for wild in findings.wild_values:
         yield Note(wild_finding(wild), "Correct or clear it if it is wrong.", wild.bends_model)
     if dataset.dropped.rows:

@@ -27,19 +27,19 @@ FITS: ContentCache[Findings] = ContentCache(max_entries=32, max_cells=10_000_000
 def fitted(
     known_y: Any, known_x: Any, event: Any, terms: Any, weights: Any, options: Any
 ) -> Findings:
-    blocks, settings = _arguments(known_y, known_x, event, terms, weights, options)
+    blocks, settings = read_arguments(known_y, known_x, event, terms, weights, options)
     return FITS.get(
         ([block.content for block in blocks], settings),
         sum(len(block.rows) * block.width for block in blocks),
-        lambda: fit_with(*_as_table(blocks, settings)),
+        lambda: fit_with(*as_table(blocks, settings)),
     )
 
 
 def screened(known_y: Any, known_x: Any, event: Any, weights: Any, options: Any) -> Screening:
-    return screen_table(*_as_table(*_arguments(known_y, known_x, event, None, weights, options)))
+    return screen_table(*as_table(*read_arguments(known_y, known_x, event, None, weights, options)))
 
 
-def _arguments(
+def read_arguments(
     known_y: Any, known_x: Any, event: Any, terms: Any, weights: Any, options: Any
 ) -> tuple[list[Block], Options]:
     outcome, predictors = required("known_y", known_y), required("known_x", known_x)
@@ -52,11 +52,14 @@ def _arguments(
     return blocks, settings
 
 
-def _as_table(blocks: list[Block], options: Options) -> tuple[Table, Options]:
+def as_table(
+    blocks: list[Block], options: Options, outcome_name: str | None = None
+) -> tuple[Table, Options]:
+    """An outcome with no header is called as its formula has it, or else `outcome_name`."""
     (outcome_body, predictor_body, *weight_bodies), rows = aligned(*blocks)
     for body in (predictor_body, *weight_bodies):
         check_headers_agree(outcome_body, body)
-    named_in_terms = split_formula(options.formula)[0] if options.formula else None
+    named_in_terms = split_formula(options.formula)[0] if options.formula else outcome_name
     [outcome] = outcome_body.columns(rows, named_in_terms or "outcome")
     predictors = predictor_body.columns(rows)
     weights = [body.columns(rows, "weights")[0] for body in weight_bodies]

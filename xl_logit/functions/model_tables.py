@@ -14,6 +14,7 @@ from xl_logit.explain.quality import (
 )
 from xl_logit.explain.sampling import kind_of_test, unseen_notes
 from xl_logit.explain.statistics import AUC, BRIER, FIT, R_SQUARED, UNSEEN, by_label
+from xl_logit.explain.stepwise import flattery
 from xl_logit.functions.fit_notes import add_reading, headline, model_notes, note_of_term
 from xl_logit.functions.returned import Rows, in_a_formula, limit_headers, pieces, shortened, table
 from xl_logit.model.estimates import Role, TermEstimate
@@ -42,7 +43,10 @@ def fit_table(findings: Findings) -> Rows:
 
 def stats_table(findings: Findings) -> Rows:
     rows = [[label, value, "", "", "", note] for label, value, note in _measures(findings)]
-    fitted, kind = "On the rows fitted.", f"{kind_of_test(findings)} tests."
+    fitted, kind = (
+        "On the rows fitted.",
+        f"{kind_of_test(findings)} tests. {flattery(findings)}".strip(),
+    )
     rows.append([*_test("Hosmer-Lemeshow test", findings.in_sample.hosmer_lemeshow), "", fitted])
     rows.append([*_test("Test of the model", findings.model_test), "", kind])
     rows += [[*_test(f"Test of {t.effect.name}", t.test), t.vif] for t in findings.effect_tests]
@@ -54,6 +58,8 @@ def effects_table(findings: Findings) -> Rows:
     header = ["Measure", "Predictor", "Change", "Group", "Estimate", "Std. error", "p-value"]
     ratios = [_odds_ratio(findings, ratio) for ratio in findings.odds_ratios]
     rows = [*_marginal_effects(findings), *ratios, *_crossings(findings)]
+    if warning := flattery(findings):
+        rows.append(["Warning", *[""] * (len(header) + 1), warning])
     return table([*header, *limit_headers(findings.confidence), "Meaning"], rows)
 
 

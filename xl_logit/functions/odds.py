@@ -6,6 +6,7 @@ from typing import Any
 from xl_logit.errors import DataError
 from xl_logit.explain.notes import POOLED, REFERENCE
 from xl_logit.explain.odds import explain_term
+from xl_logit.explain.stepwise import FLATTERS
 from xl_logit.functions.arguments import number_in, optional_number
 from xl_logit.functions.ranges import required
 from xl_logit.functions.returned import LONGEST_TEXT, Cell, Rows, cell, shortened, table
@@ -45,7 +46,8 @@ def _table(model: TypedModel, rise: float | None) -> Rows:
         if (words := _value_of(term)) and not coefficient and math.isnan(low):
             references.setdefault(term.columns[0], words)
     header = ["Term", "Odds ratio", *model.limit_headers, "% change in odds", "Meaning"]
-    return table(header, (_row(model, *row, rise, references) for row in rows))
+    warning = [[*[""] * (len(header) - 1), FLATTERS]] * model.flatters
+    return table(header, [*(_row(model, *row, rise, references) for row in rows), *warning])
 
 
 def _row(

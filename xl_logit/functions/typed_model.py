@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from xl_logit.errors import DataError, LimitError
+from xl_logit.explain.stepwise import FLATTERS
 from xl_logit.functions.arguments import number_in
 from xl_logit.functions.fit_notes import (
     decimal_mark_in,
@@ -47,6 +48,7 @@ class TypedModel:
     separation_notes: dict[Term, str]
     overlap_notes: dict[Term, str]
     whole: bool
+    flatters: bool
 
 
 def typed_model(cells: Block, offered: Collection[str] = ()) -> TypedModel:
@@ -88,6 +90,7 @@ def typed_model(cells: Block, offered: Collection[str] = ()) -> TypedModel:
         whole=len(rows) >= terms_listed_in(notes)
         and (INTERCEPT in equation.terms or not all(map(_is_fitted, rows)))
         and not _lost_its_notes(header, rows),
+        flatters=any(FLATTERS in note for note in notes),
     )
 
 

@@ -12,6 +12,7 @@ from xl_logit.data.design import Design, design_for
 from xl_logit.data.selection import Selection
 from xl_logit.model.auto.assembly import auto_model
 from xl_logit.model.auto.scorecard import scorecard_model
+from xl_logit.model.stepwise import cut_down
 from xl_logit.options import ModelKind
 from xl_logit.stats.diagnostics import sampled_covariance
 from xl_logit.stats.fit import Fit
@@ -88,7 +89,8 @@ class Built:
 def build_model(recipe: Recipe, cases: Cases) -> Built:
     if shrunk_model := {"auto": auto_model, "scorecard": scorecard_model}.get(recipe.kind):
         return Built(recipe, cases, *shrunk_model(recipe.selection, cases))
-    design = design_for(recipe.selection, cases)
+    selection = cut_down(recipe.selection, cases) if recipe.kind == "stepwise" else recipe.selection
+    design = design_for(selection, cases)
     firth = recipe.firth or recipe.separated
     fit = fit_logistic(design.columns(), cases.actual, cases.weights, firth=firth)
     return Built(recipe, cases, design, fit)

@@ -58,9 +58,7 @@ def _lead_alone(model: Built, name: str) -> float:
 
 def _without(recipe: Recipe, names: tuple[str, ...]) -> Recipe:
     effects = [e for e in recipe.selection.effects if set(names).isdisjoint(e.columns)]
-    used = {name for effect in effects for name in effect.sources}
-    columns = [column for column in recipe.selection.columns if column.name in used]
-    return replace(recipe, selection=replace(recipe.selection, effects=effects, columns=columns))
+    return replace(recipe, selection=recipe.selection.with_effects(effects))
 
 
 def _unseen_auc(

@@ -48,11 +48,15 @@ class Driver:
 
 @dataclass(frozen=True)
 class Evidence:
-    """The tests of the whole model, and of each group by its `names`."""
+    """The tests of the whole model, and of each group by its `names`.
+
+    So many more columns were `rejected`, and each had its chance to pass a test by luck.
+    """
 
     model: ChiSquareTest
     groups: Mapping[tuple[str, ...], ChiSquareTest]
     confidence: float
+    rejected: int = 0
 
     @property
     def model_is_clear(self) -> bool:
@@ -60,7 +64,7 @@ class Evidence:
 
     def supports(self, group: Group, strength: float) -> bool:
         p_value, bar = self.groups[group.names].p_value, 1 - self.confidence
-        if p_value < bar / len(self.groups):
+        if p_value < bar / (len(self.groups) + self.rejected):
             return True
         likely = p_value < bar and self._among_discoveries[group.names]
         return likely and self.model_is_clear and strength >= _SLIGHT
@@ -68,11 +72,11 @@ class Evidence:
     @cached_property
     def _among_discoveries(self) -> dict[tuple[str, ...], bool]:
         """If there are none, twice the rate: a clear model owes that to something."""
-        p_values = np.array([test.p_value for test in self.groups.values()])
+        p_values = np.array([test.p_value for test in self.groups.values()] + [1] * self.rejected)
         found = discoveries(p_values, 1 - self.confidence)
         if not found.any():
             found = discoveries(p_values, 2 * (1 - self.confidence))
-        return dict(zip(self.groups, found.tolist(), strict=True))
+        return dict(zip(self.groups, found.tolist(), strict=False))
 
 
 def rank_drivers(

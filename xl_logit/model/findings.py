@@ -80,9 +80,13 @@ class Findings:
     @property
     def left_out(self) -> dict[str, LeftOut]:
         """The columns that could not be used, and then those that were not chosen."""
+        spare = dict.fromkeys(self._not_chosen, LeftOut(Unusable.NO_HELP))
+        return {**self.dataset.left_out, **spare}
+
+    @property
+    def _not_chosen(self) -> list[str]:
         offered = (column.name for column in self.dataset.selection.columns)
-        spare = (name for name in offered if name not in self.equation.inputs)
-        return {**self.dataset.left_out, **dict.fromkeys(spare, LeftOut(Unusable.NO_HELP))}
+        return [name for name in offered if name not in self.equation.inputs]
 
     @cached_property
     def equation(self) -> Equation:
@@ -254,14 +258,21 @@ class Findings:
     @_result
     def evidence(self) -> Evidence:
         if isinstance(self.inference, ShrunkInference):
-            return self._evidence_after_choosing(self.inference)
+            rough = self.inference.rough_test
+            tests = {group.names: rough(group.names) for group in self._overlap.groups}
+            return self._after_choosing(
+                Evidence(rough(self.equation.inputs), tests, self.confidence)
+            )
         tests = {
             group.names: self._importance.columns_test(
                 group.names, without=stand_ins(group.names, self.inference)
             ).deflated(self.siblings.inflation)
             for group in self._overlap.groups
         }
-        return Evidence(self.model_test.deflated(self.siblings.inflation), tests, self.confidence)
+        found = Evidence(self.model_test.deflated(self.siblings.inflation), tests, self.confidence)
+        if self.options.model != "stepwise":
+            return found
+        return self._after_choosing(replace(found, rejected=len(self._not_chosen)))
 
     @_result
     def drivers(self) -> list[Driver]:
@@ -381,16 +392,15 @@ class Findings:
         probability = cases.of(self.scores.probability)
         return judge(cases, probability, self.confidence, self.options.population_rate)
 
-    def _evidence_after_choosing(self, inference: ShrunkInference) -> Evidence:
+    def _after_choosing(self, found: Evidence) -> Evidence:
         """What was chosen looks good by chance too, so only unseen rows can vouch for the model."""
-        tests = {group.names: inference.rough_test(group.names) for group in self._overlap.groups}
         if self.cross_validated is None:
-            return Evidence(inference.rough_test(self.equation.inputs), tests, self.confidence)
-        auc = self.cross_validated.auc_interval
+            return found
+        tests, auc = found.groups, self.cross_validated.auc_interval
         lead = max(auc.auc - 0.5, 0) / max(auc.std_error, 1e-9)
         if not auc.low > 0.5:
             tests = {names: replace(test, chi_square=0) for names, test in tests.items()}
-        return Evidence(ChiSquareTest(lead**2, 1), tests, self.confidence)
+        return replace(found, model=ChiSquareTest(lead**2, 1), groups=tests)
 
     @_result
     def _overlap(self) -> Overlap:

@@ -6,15 +6,16 @@ A figure whose search does not converge is NaN.
 """
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from xl_logit.arrays import Floats
+from xl_logit.arrays import Array, Floats
 from xl_logit.stats.distributions import ChiSquareTest, critical_z
 from xl_logit.stats.fit import Fit
 from xl_logit.stats.newton import Climb, Point, maximise, newton_step
-from xl_logit.stats.redundancy import independent_columns
+from xl_logit.stats.redundancy import find_basis, independent_columns
 
 # Only the height of these maxima is used, and its error is the square of the position's.
 _TOLERANCE = 1e-5
@@ -48,16 +49,26 @@ def best_without(fit: Fit, dropped: Collection[int]) -> tuple[float, int]:
     return fit.summit.value if terms == len(directions) else _best_within(fit, directions), terms
 
 
+def nested_test(fit: Fit, own: Sequence[Array], fewer: Sequence[Array]) -> ChiSquareTest | None:
+    """Against the model of the columns `fewer`, if the fit's `own` can make all of those."""
+    both = find_basis([*own, *fewer], fit.basis.matrix.rows)
+    if both.kept != fit.basis.kept:
+        return None
+    recipes = np.delete(both.recipes, slice(1, len(own) + 1), axis=1)
+    directions = _span(replace(fit.basis, recipes=recipes).axes)
+    gain = fit.summit.value - _best_within(fit, directions)
+    return ChiSquareTest(max(2 * gain, 0), len(directions) - directions.shape[1])
+
+
 def directions_without(fit: Fit, dropped: Collection[int]) -> Floats:
     """Orthonormal columns that span the positions of a model without these columns."""
     matrix = fit.basis.matrix
     if not dropped:
         return np.eye(matrix.width)
-    remaining = np.delete(fit.basis.recipes, list(dropped), axis=1)
-    remaining[0, 1:] = (
-        -matrix.centres @ remaining[1:, 1:]
-    )  # Centred, to keep clear of the intercept.
-    positions = np.linalg.solve(matrix.to_coefficients, remaining)
+    return _span(np.delete(fit.basis.axes, list(dropped), axis=1))
+
+
+def _span(positions: Floats) -> Floats:
     kept = independent_columns(positions)[0]
     return np.linalg.qr(positions[:, kept])[0]
 

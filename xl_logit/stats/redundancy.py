@@ -28,6 +28,13 @@ class Basis:
     def redundant(self) -> list[int]:
         return sorted(set(range(self.recipes.shape[1])) - set(self.kept))
 
+    @property
+    def axes(self) -> Floats:
+        """Each column as a position. All but the intercept are centred, to keep clear of it."""
+        recipes = self.recipes.copy()
+        recipes[0, 1:] = -self.matrix.centres @ recipes[1:, 1:]
+        return np.linalg.solve(self.matrix.to_coefficients, recipes)
+
 
 def find_basis(columns: Sequence[Array], rows: int) -> Basis:
     """Of columns that repeat each other, the later is left out, as in R."""
