@@ -118,6 +118,7 @@ def test_its_fit_table_is_the_whole_model(model):
     new.loc[0, "plan"] = "Platinum"
     table = LOGIT_FIT(data[["y"]], data.drop(columns="y"), None, None, None, [["model", "auto"]])
     assert [p for [p] in LOGIT_PREDICT(table, new)] == close(model.predict(new).tolist(), 1e-12)
+    assert "#N/A" not in {cell for row in table for cell in row}
     meanings = {row[0]: row[-1] for row in ODDS_RATIO(table)}
     assert meanings["cut(calls)[4 and over]:plan[Plus]"].startswith("Where calls is 4 or more and")
 
@@ -172,6 +173,7 @@ def test_a_postcode_with_1000_levels_is_shrunk_into_a_few_tiers(rate):
     model = auto(data.assign(y=random.binomial(1, expit(logit(rate) + effects[codes]))))
     found = model.predict({"postcode": [f"P{code}" for code in range(1_000)]}, "log_odds")
     assert model.goodness.terms <= 10
+    assert len(model.bands("postcode").cases) == model.goodness.terms
     assert np.polyfit(found, effects, 1)[0] == pytest.approx(1, abs=0.1 if rate > 0.1 else 0.4)
     assert np.corrcoef(found, effects)[0, 1] > (0.8 if rate > 0.1 else 0.25)
 

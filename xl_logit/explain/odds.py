@@ -153,10 +153,10 @@ def explain_term(
     """A row of a fit table, from the table alone. `ratio` and its limits are already for `step`."""
     encoding = Encoding(terms)
     if term == INTERCEPT:
-        return (
-            f"The odds of {event} are {significant(ratio)} when every number is 0 and every "
-            "category is at its reference level."
-        )
+        where = "every number is 0 and every category is at its reference level"
+        if any(isinstance(part, Band | Ramp) for part in encoding.parts):
+            where = "every other term is 0"
+        return f"The odds of {event} are {significant(ratio)} when {where}."
     part = term.parts[0]
     tested = len(term.parts) == 1 and part.derived is not None and part.derived.is_test
     if tested or (isinstance(part, Band) and len(term.parts) == 1 and reference is not None):

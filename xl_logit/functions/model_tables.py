@@ -79,9 +79,16 @@ def _in_column_order(findings: Findings) -> list[tuple[int, TermEstimate]]:
 def _figures(row: TermEstimate) -> Row:
     found = row.estimate
     if row.role is not Role.ESTIMATED:
-        return [0, "", "", "", 1 if row.role is Role.REFERENCE else "", "", ""]
-    tested = [found.value, found.std_error, found.z, found.p_value]
-    return [*tested, found.odds_ratio, found.odds_ratio_low, found.odds_ratio_high]
+        return [0, "", "", "", "" if row.role is Role.REDUNDANT else 1, "", ""]
+    test = ("", "") if found.intervals == "approximate" else (found.z, found.p_value)
+    return [
+        found.value,
+        found.std_error,
+        *test,
+        found.odds_ratio,
+        found.odds_ratio_low,
+        found.odds_ratio_high,
+    ]
 
 
 def _measures(findings: Findings) -> Iterator[tuple[str, float, str]]:

@@ -15,6 +15,7 @@ from xl_logit.reading.cells import BLANK_LEVEL
 from xl_logit.stats.bands import information_value, round_edges, weight_of_evidence
 from xl_logit.terms.expression import settled
 from xl_logit.terms.inputs import Input
+from xl_logit.wording import listing
 
 MOST_BANDS = 10
 FEWEST_CASES = 20
@@ -185,6 +186,18 @@ def stated_bands(predictor: Predictor, numbers: Floats, cases: Cases) -> Bands:
     return replace(found, bands=(*bands, *found.bands[len(bands) :]))
 
 
+def in_pools(column: Input, places: Ints, cases: Cases, effects: Floats) -> Bands:
+    """Levels with the same effect share a band. Among hundreds, the extremes would be luck."""
+    sizes = cases.tally(places, len(column.levels))[0]
+    pools: dict[float, list[int]] = {}
+    for place in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
+        pools.setdefault(effects[place], []).append(place)
+    members = [pools[effect] for effect in sorted(pools)]
+    found = _of_members(column, places, cases, members)
+    named = (replace(band, words=listing(band.levels, "or", most=2)) for band in found.bands)
+    return replace(found, bands=tuple(named))
+
+
 def _by_level(column: Input, places: Ints, cases: Cases) -> Bands:
     sizes = cases.tally(places, len(column.levels))[0]
     order = [place for place in natural_order(column.levels) if sizes[place]]
@@ -193,8 +206,12 @@ def _by_level(column: Input, places: Ints, cases: Cases) -> Bands:
     members = [[place] for place in order]
     if 1 < len(rare) < len(order):
         members = [*([place] for place in order if place not in rare), list(rare)]
+    return _of_members(column, places, cases, members)
+
+
+def _of_members(column: Input, places: Ints, cases: Cases, members: list[list[int]]) -> Bands:
     band_of = {place: band for band, group in enumerate(members) for place in group}
-    banding = Banding(of_level=tuple(band_of.get(place, 0) for place in range(len(sizes))))
+    banding = Banding(of_level=tuple(band_of.get(place, 0) for place in range(len(column.levels))))
     bands = tuple(BandLimits(tuple(column.levels[place] for place in group)) for group in members)
     return Bands(column.name, banding, bands, *cases.tally(banding.places(places), len(bands)))
 

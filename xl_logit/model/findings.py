@@ -16,7 +16,8 @@ from xl_logit.data.outcome import Outcome
 from xl_logit.data.screening import LeftOut, Unusable
 from xl_logit.data.siblings import Siblings
 from xl_logit.errors import DataError
-from xl_logit.model.bands import Bands, bands_of, stated_bands
+from xl_logit.model.auto.effects import MOST_LEVELS_APART
+from xl_logit.model.bands import Bands, bands_of, in_pools, stated_bands
 from xl_logit.model.building import Recipe, build_model
 from xl_logit.model.caveats import overlapping, overlaps, reverses, stand_ins, unrelated
 from xl_logit.model.combinations import unseen_combinations
@@ -288,14 +289,18 @@ class Findings:
     def bands(self, name: str) -> Bands:
         """A predictor's plain event rates."""
         if name not in self._bands:
-            column, values = self.equation.variables[name], self.design.values[name]
-            predictor = self.predictors[name]
-            self._bands[name] = (
-                stated_bands(predictor, values, self.population)
-                if predictor.edges
-                else bands_of(column, values, self.population)
-            )
+            self._bands[name] = self._banded(name)
         return self._bands[name]
+
+    def _banded(self, name: str) -> Bands:
+        column, values = self.equation.variables[name], self.design.values[name]
+        if self.predictors[name].edges:
+            return stated_bands(self.predictors[name], values, self.population)
+        if not self.shrunk or len(column.levels) <= MOST_LEVELS_APART + 1:
+            return bands_of(column, values, self.population)
+        own = zip(self.equation.terms, self.equation.coefficients, strict=True)
+        effects = np.array([size for term, size in own if term.columns == (name,)])
+        return in_pools(column, values, self.population, effects)
 
     @_result
     def reversals(self) -> list[OddsRatio]:

@@ -46,6 +46,8 @@ _BAR_FALL = 9.0
 _PROOF_TRIES, _PROOF_BELOW = 1.3, 2.5
 _BAR_OF_A_PROVEN_SUBJECT = 2.0
 _LOWEST_TAX = 2.0
+# In a long table, a rule can be sure and still too slight to be worth reading.
+_LEAST_SHARE = 0.001
 # A rule is shrunk by this many times its bar, and admitted a little above that.
 _SEVERITY = 1.2
 _ADMISSION = 1.05
@@ -175,6 +177,7 @@ def _rules(fit: ShrunkFit, effects: Sequence[Component], paired: int) -> list[Co
     numbers = [e.column for e in strongest if isinstance(e, Curve) and len(e.column.counts) > 3]
     pairs, numbers = rules.Pairs(axes), numbers[:_BANDED]
     strict = 2 * math.log(math.comb(len(axes), 2) + len(numbers) + 1) + _BAR_OFFSET
+    lowest = max(_LOWEST_TAX, _LEAST_SHARE * fit.spread_of(np.arange(len(fit))))
     proven: set[rules.Subject] = set()
     telling = {effect.name for effect in effects if effect.p_value_alone < _TELLS_ALONE}
 
@@ -183,7 +186,7 @@ def _rules(fit: ShrunkFit, effects: Sequence[Component], paired: int) -> list[Co
         return min(lowered, _BAR_OF_A_PROVEN_SUBJECT) if subject in proven else lowered
 
     def tax(proposal: rules.Proposal) -> float:
-        return max(proposal.tries + bar(proposal.subject), _LOWEST_TAX)
+        return max(proposal.tries + bar(proposal.subject), lowest)
 
     admitted: list[Component] = []
     for _ in range(_ROUNDS):
