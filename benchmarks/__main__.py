@@ -14,6 +14,7 @@ NAMES = (
     "template_recalculation",
     "features",
     "finding",
+    "broken_feeds",
 )
 
 for name in sys.argv[1:] or NAMES:

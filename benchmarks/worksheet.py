@@ -111,6 +111,7 @@ def measure_each_function(rows):
         "LOGIT_PROFILE": (fit, "x0", first[:101], x[:2]),
         "CLASS_METRICS": (udfs.CONFUSION(y, scores),),
         "AUC_COMPARE": (y, scores, first),
+        "STABILITY_INDEX": (first, first),
     }
     seconds = {}
     for name, function in udfs.FUNCTIONS.items():

@@ -165,6 +165,9 @@ def score(
     as_of: Annotated[
         str | None, typer.Option(metavar="DATE|COL", help="The date to count days up to.")
     ] = None,
+    accept_drift: Annotated[
+        bool, typer.Option("--accept-drift", help="Go on if a column is blank or in other units.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Score new rows with a report's model. Its saved threshold and campaign are the defaults."""
@@ -174,7 +177,9 @@ def score(
 
     destination = _destination(output, f"{new_data.stem}_scored", force, [report, new_data])
     with destination as path, _progress(f"Scoring {new_data.name}"):
-        scoring = read_and_score(report, new_data, stakes, reading, as_of)
+        scoring = read_and_score(
+            report, new_data, stakes, reading, as_of, accept_drift=accept_drift
+        )
         build_scored(scoring).save(path, force=force, inputs=[report, new_data])
     _finish(path, scoring_sentences(scoring))
 

@@ -21,6 +21,10 @@ class DataError(LogitError):
     """A file, column or cell cannot be used as it is."""
 
 
+class BrokenFeedError(DataError):
+    """A column of the rows to score has gone blank, or is in other units."""
+
+
 class OptionError(LogitError):
     """An option, argument or formula asks for something that cannot be done."""
 

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from xl_logit.errors import DataError, OptionError
+from xl_logit.explain.monitoring import broken_feed
 from xl_logit.explain.scoring import added_columns, copied_cells, free_header
 from xl_logit.keywords import with_keywords
 from xl_logit.model.campaign import Offer
@@ -20,15 +21,23 @@ from xl_logit.workbooks.report.saved import read_report
 
 @with_keywords(Stakes, Reading)
 def score(
-    report: str | os.PathLike[str], new: Source, *, as_of: object = None, **options: Any
+    report: str | os.PathLike[str],
+    new: Source,
+    *,
+    as_of: object = None,
+    accept_drift: bool = False,
+    **options: Any,
 ) -> pd.DataFrame:
     """`new` with each row's probability, decision, rank, decile and three main reasons.
 
     The threshold, costs and campaign are the report's own, but for those given. A model that
-    counts days needs `as_of`: a date, or a column of them.
+    counts days needs `as_of`: a date, or a column of them. A column that has gone blank or is in
+    other units is an error, unless you `accept_drift`.
     """
     given = Stakes(**{name: options.pop(name) for name in declared(Stakes) if name in options})
-    scoring = read_and_score(user_path(report), new, given, Reading(**options), as_of)
+    scoring = read_and_score(
+        user_path(report), new, given, Reading(**options), as_of, accept_drift=accept_drift
+    )
     table = scoring.table
     if not isinstance(new, pd.DataFrame):
         cells = {place: copied_cells(scoring, column) for place, column in enumerate(table.columns)}
@@ -38,7 +47,13 @@ def score(
 
 
 def read_and_score(
-    report: Path, new: Source, given: Stakes, reading: Reading, as_of: object = None
+    report: Path,
+    new: Source,
+    given: Stakes,
+    reading: Reading,
+    as_of: object = None,
+    *,
+    accept_drift: bool = False,
 ) -> Scoring:
     model, saved = read_report(report)
     stakes = _merged(report, saved, given)
@@ -46,7 +61,10 @@ def read_and_score(
     offer = Offer.of(stakes, table)
     # A value or a capacity takes the place of a threshold that nobody has asked for.
     binds = given.draws_line if offer else stakes.draws_line or stakes.capacity is None
-    return Scoring(model, table, stakes.line, offer, stakes.capacity, binds, as_of)
+    scoring = Scoring(model, table, stakes.line, offer, stakes.capacity, binds, as_of)
+    if not accept_drift and scoring.drift and scoring.drift.stops_scoring:
+        raise broken_feed(scoring.drift)
+    return scoring
 
 
 def _merged(report: Path, saved: dict[str, Any], given: Stakes) -> Stakes:

@@ -19,6 +19,7 @@ def sample_ranges() -> dict[str, Rows]:
     return {
         "tenure": [row[:1] for row in churn],
         "churned": [row[1:] for row in churn],
+        "leavers": [["tenure"], *(row[:1] for row in churn[1:] if row[1])],
         "applicants": [row[:2] for row in bank],
         "bad": [row[2:] for row in bank],
         "scorecard": [["option", "value"], ["model", "scorecard"]],

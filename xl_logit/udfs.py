@@ -16,6 +16,7 @@ from xl_logit.functions import (
     predicting,
     profile,
     screening,
+    stability,
 )
 from xl_logit.functions.declaration import Declaration, described, worksheet_function
 from xl_logit.functions.fitting import fitted, screened
@@ -323,6 +324,22 @@ def AUC_COMPARE(
     Only rows that have both scores are used.
     """
     return evaluation.comparison_table(actual, score_a, score_b, event, weights)
+
+
+@worksheet_function("STABILITY_INDEX(tenure, leavers)")
+def STABILITY_INDEX(
+    before: Annotated[Any, described("A column of scores, numbers or labels, as they were.")],
+    after: Annotated[
+        Any, described("The same measure for other rows, which may be more or fewer.")
+    ],
+) -> Rows:
+    """The population stability index: how far a column's distribution has moved, band by band.
+
+    The first row gives the index and its verdict, which allows for chance. Numbers fall into up to
+    ten round bands of `before`, and labels into its common levels. Blanks have a band of their
+    own, but empty cells at the end of a range do not count.
+    """
+    return stability.stability_table(before, after)
 
 
 FUNCTIONS: dict[str, Declaration] = {

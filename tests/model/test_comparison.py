@@ -89,7 +89,9 @@ def test_a_holdout_is_what_is_tested_on():
 
 
 def test_terms_that_add_nothing_are_not_preferred_and_noise_is_never():
-    assert xl_logit.compare(loans(), "bad", [f"{LARGE} + copies", LARGE]).attrs["preferred"] == LARGE
+    assert (
+        xl_logit.compare(loans(), "bad", [f"{LARGE} + copies", LARGE]).attrs["preferred"] == LARGE
+    )
     random = np.random.default_rng(0)
     noise = pd.DataFrame({"x": random.normal(size=300), "y": random.integers(0, 2, 300)})
     assert xl_logit.compare(noise, "y").attrs["sentence"].startswith("Prefer none")

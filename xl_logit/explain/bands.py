@@ -13,7 +13,7 @@ _TOO_FEW_FOR_A_RATE = 30
 
 def band_labels(bands: Bands) -> list[str]:
     """'Gold', 'under 10', '10 to 19', '2.5 to under 3', '20 or more' or '(blank)'."""
-    return [_label(band, whole=bands.whole) for band in bands.bands]
+    return [band_label(band, whole=bands.whole) for band in bands.bands]
 
 
 def band_records(bands: Bands) -> list[dict[str, Any]]:
@@ -22,7 +22,7 @@ def band_records(bands: Bands) -> list[dict[str, Any]]:
     return [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def _label(band: BandLimits, *, whole: bool) -> str:
+def band_label(band: BandLimits, *, whole: bool) -> str:
     if band.words:
         return band.words
     if len(band.levels) > 1:

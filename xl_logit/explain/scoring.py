@@ -9,6 +9,7 @@ from xl_logit.arrays import Array
 from xl_logit.errors import LogitError
 from xl_logit.explain.campaign import explain_offer
 from xl_logit.explain.figures import money, percent
+from xl_logit.explain.monitoring import drift_sentences, expected_sentences
 from xl_logit.explain.points import explain_scaling
 from xl_logit.explain.quality import performance_sentences
 from xl_logit.explain.reasons import reason_columns
@@ -69,6 +70,8 @@ def scoring_sentences(scoring: Scoring) -> list[str]:
         sentences.append(
             f"Check the units and spelling of the rows with a {CAUTION}: such scores are guesses."
         )
+    if scoring.drift:
+        sentences += drift_sentences(scoring.drift)
     if isinstance(scoring.check, LogitError):
         sentences.append(f"The scores could not be checked against the outcome. {scoring.check}")
     elif scoring.check:
@@ -79,6 +82,8 @@ def scoring_sentences(scoring: Scoring) -> list[str]:
             )
         decided = None if scoring.by_threshold_alone else scoring.decisions
         sentences += performance_sentences(scoring.check, scoring.threshold, decided=decided)
+        if expected := scoring.model.expected:
+            sentences += expected_sentences(expected, scoring.check)
     return sentences
 
 

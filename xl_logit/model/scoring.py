@@ -7,9 +7,12 @@ import numpy as np
 
 from xl_logit.arrays import Flags, Floats
 from xl_logit.data.cases import Cases, read_cases
+from xl_logit.data.counts import read_weights
 from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError, LogitError
 from xl_logit.model.campaign import Offer
+from xl_logit.model.monitoring.drift import Drift
+from xl_logit.model.monitoring.rows import CountedRows
 from xl_logit.model.performance import Performance, judge
 from xl_logit.model.reasons import Reasons, reasons_for
 from xl_logit.model.stored import StoredModel
@@ -112,6 +115,33 @@ class Scoring:
         except LogitError as error:  # The scores are still wanted.
             return error
 
+    @cached_property
+    def drift(self) -> Drift | None:
+        """None for a model of version 1."""
+        if (baseline := self.model.baseline) is None:
+            return None
+        return Drift(
+            baseline, self.model.equation.inputs, CountedRows.of(self.scores, self._counted)
+        )
+
+    @property
+    def _counted(self) -> Cases:
+        """Every row, weighted as the rows fitted were, as far as the new columns allow."""
+        model, table = self.model, self.table
+        plain = Cases(np.zeros(len(table), bool))
+        if isinstance(self.check, Performance) and (rate := self.check.population_rate):
+            return self._known.at_rate(rate)
+        try:
+            weights = np.ones(len(table))
+            for name in filter(table.matching, filter(None, (model.weights, model.trials))):
+                weights *= read_weights(table.column(name), "sampling")[0]
+        except LogitError:
+            return plain
+        if (weights == 1).all() or not (weights > 0).any():
+            return plain
+        given = weights if model.sample.sampling_weights and not model.trials else None
+        return Cases(plain.actual, weights, sampling_weights=given).where(weights > 0)
+
     @property
     def decisions(self) -> Confusion:
         """Against what happened, where there is a `check`."""
@@ -127,6 +157,14 @@ class Scoring:
 
     @cached_property
     def _cases(self) -> Cases:
+        cases = self._known.where(self._known.of(self.scores.scored))
+        if not len(cases):
+            raise DataError("No row has both an outcome and a probability.")
+        return self.model.sample.clustered(cases, self.table)
+
+    @cached_property
+    def _known(self) -> Cases:
+        """The rows that have an outcome."""
         model, table = self.model, self.table
         weights = (
             table.column(model.weights) if model.weights and table.matching(model.weights) else None
@@ -141,16 +179,13 @@ class Scoring:
             need_both=False,
             weight_kind="sampling" if model.sample.sampling_weights else None,
         )
-        cases = cases.where(cases.of(self.scores.scored))
-        if not len(cases):
-            raise DataError("No row has both an outcome and a probability.")
         if cases.events < cases.total and not _same_non_event(outcome, model.outcome):
             found = listing(map(quote, outcome.others or [outcome.non_event]))
             raise DataError(
                 f"{quote(column.name)} holds {found}, where the model knows "
                 f"{quote(model.outcome.event)} and {quote(model.outcome.non_event)}."
             )
-        return model.sample.clustered(cases, table)
+        return cases
 
 
 def _far_outside(numbers: Floats, low: float, high: float) -> Flags:

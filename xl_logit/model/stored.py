@@ -13,6 +13,7 @@ from xl_logit.data.outcome import Outcome
 from xl_logit.errors import DataError
 from xl_logit.model.card import Card, card_of, why_no_card
 from xl_logit.model.findings import Findings
+from xl_logit.model.monitoring.baseline import Baseline, Expected
 from xl_logit.model.pushes import mean_of
 from xl_logit.model.reason_groups import ReasonGroup, reason_groups
 from xl_logit.model.sample_plan import SamplePlan
@@ -37,6 +38,7 @@ class StoredModel:
     """`means` holds each part's mean in the cases fitted. A row's reasons are measured from it.
 
     `groups` are those that give reasons. Version 1 has None. A scorecard has a `scaling`.
+    Version 1 has no `baseline` to monitor against.
     """
 
     equation: Equation
@@ -48,6 +50,7 @@ class StoredModel:
     groups: Sequence[ReasonGroup] | None = None
     sample: SamplePlan = field(default_factory=SamplePlan)
     scaling: Scaling | None = None
+    baseline: Baseline | None = None
 
     @classmethod
     def of(cls, findings: Findings, scaling: Scaling | None = None) -> "StoredModel":
@@ -69,11 +72,16 @@ class StoredModel:
             groups,
             SamplePlan.of(findings),
             scaling=scaling,
+            baseline=Baseline.of(findings),
         )
 
     @cached_property
     def card(self) -> Card | None:
         return card_of(self.equation, self.scaling) if self.scaling else None
+
+    @property
+    def expected(self) -> Expected | None:
+        return self.baseline.expected if self.baseline else None
 
     @property
     def average_log_odds(self) -> float:
@@ -104,6 +112,7 @@ class StoredModel:
             "blank_codes": encoding.blank_codes,
             "dates": {name: asdict(each) for name, each in encoding.datings.items()},
             "unseen": [combination.names for combination in self.equation.unseen],
+            "monitoring": self.baseline and asdict(self.baseline),
         }
         text = json.dumps(content, separators=(",", ":"))
         # Spreadsheets read _x0041_ as an escape, and some close up runs of spaces.
@@ -114,7 +123,7 @@ class StoredModel:
     def from_cells(cls, cells: Iterable[object]) -> "StoredModel":
         pieces = (cell[1:-1] for cell in cells if isinstance(cell, str) and cell.startswith("|"))
         try:
-            content = json.loads("".join(pieces))
+            content, _ = json.JSONDecoder().raw_decode("".join(pieces))
             if _number(content["version"]) <= VERSION:
                 return cls._from_content(content)
         except (
@@ -152,6 +161,7 @@ class StoredModel:
         weights, trials = (_text(content[key] or "") or None for key in ("weights", "trials"))
         others = tuple(map(_text, content.get("others", ())))
         equation, reasons = Equation(encoding, coefficients, unseen), content.get("reasons")
+        watched = content.get("monitoring")
         model = cls(
             equation,
             {parse(name).name: _number(mean) for name, mean in content["means"].items()},
@@ -165,6 +175,7 @@ class StoredModel:
             None if reasons is None else [ReasonGroup.from_stored(g, equation) for g in reasons],
             _sample(content.get("sample", {})),
             scaling=Scaling(**content["scaling"]) if content.get("scaling") else None,
+            baseline=Baseline.from_stored(watched, encoding.inputs) if watched else None,
         )
         inputs = encoding.inputs | encoding.variables
         if (

@@ -72,9 +72,13 @@ def weight_of_evidence(cases: Floats, events: Floats) -> Floats:
 
 
 def information_value(cases: Floats, events: Floats) -> float:
-    """The gap between each band's two shares times its weight of evidence, summed."""
+    return float(information_by_band(cases, events).sum())
+
+
+def information_by_band(cases: Floats, events: Floats) -> Floats:
+    """The gap between each band's two shares, times its weight of evidence."""
     of_events, of_non_events = _shares(cases, events)
-    return float((of_events - of_non_events) @ weight_of_evidence(cases, events))
+    return (of_events - of_non_events) * weight_of_evidence(cases, events)
 
 
 def _shares(cases: Floats, events: Floats) -> tuple[Floats, Floats]:

@@ -31,6 +31,12 @@ class Calibration:
     def observed_rate(self) -> Floats:
         return self.observed / self.cases
 
+    @property
+    def rates(self) -> tuple[float, float]:
+        """Predicted and observed, over all the bins."""
+        total = self.cases.sum()
+        return float(self.expected.sum() / total), float(self.observed.sum() / total)
+
 
 def calibration(ranking: Ranking, bins: int = 10) -> Calibration:
     """Bins of about equal numbers of cases. Ties share a bin."""

@@ -13,10 +13,13 @@ from xl_logit.explain.scoring import (
     scoring_sentences,
 )
 from xl_logit.explain.statistics import AUC, BRIER, CALIBRATION, DECISIONS, by_label, matrix_rows
+from xl_logit.model.monitoring.drift import FEWEST_TO_COMPARE
 from xl_logit.model.performance import Performance
 from xl_logit.model.scoring import Scoring
 from xl_logit.workbooks.kit import Book, Page, SheetColumn, styles
 from xl_logit.workbooks.report.copied import copied_column, fitted_width, write_listing
+from xl_logit.workbooks.report.expected import write_expected
+from xl_logit.workbooks.report.stability import write_stability
 
 
 def build_scored(scoring: Scoring) -> Book:
@@ -30,6 +33,10 @@ def build_scored(scoring: Scoring) -> Book:
     page.note(f"Rank 1 and decile 1 have the highest {order}. {explain_reasons(scoring)}")
     if isinstance(scoring.check, Performance):
         _write_check(page, scoring, scoring.check)
+        if scoring.model.expected:
+            write_expected(book, page, scoring.check, scoring.model.expected)
+    if scoring.drift and len(scoring.drift.rows) >= FEWEST_TO_COMPARE:
+        write_stability(book, scoring.drift)
     return book
 
 
