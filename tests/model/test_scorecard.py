@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import xl_logit
-from xl_logit.stats.segments import best_starts
+from xl_logit.stats.segments import best_starts, steady
 from xl_logit.terms.parts import Band
 
 
@@ -81,6 +81,81 @@ def test_weak_and_overlapping_columns_are_left_out():
     left_out = [set(card.left_out) for card in cards]
     assert all(len(names & {"income", "net_income"}) == 1 for names in left_out)
     assert sum("noise" in names for names in left_out) >= 19
+
+
+def test_twins_that_share_their_blanks_overlap_too():
+    data = loans()
+    data.loc[::10, ["income", "net_income"]] = np.nan
+    card = xl_logit.fit(data, "y", model="scorecard")
+    assert len(card.left_out.keys() & {"income", "net_income"}) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_neighbours_differ_in_points_and_edges_have_few_digits(seed):
+    card = xl_logit.fit(loans(20_000, seed), "y", model="scorecard").scorecard()
+    for _, bands in card[~card.index.get_level_values("band").str.contains("code|blank")].groupby(
+        "predictor"
+    ):
+        assert bands.points.diff().ne(0).all()
+    edges = [end for spans in card.spans for span in spans for end in span if 0 < end < np.inf]
+    assert all(len(f"{edge:.0f}".rstrip("0").removesuffix("5")) <= 2 for edge in edges)
+
+
+def test_bands_fixed_by_hand_stay_and_the_rest_are_found():
+    formula = "y ~ cut(noise, -2.5, 0, 0.01) + cut(net_income, 21234) + cut(score, 600) + age + ."
+    model = xl_logit.fit(loans(), formula=formula, model="scorecard")
+    card = model.scorecard().points
+    assert list(card["noise"].index) == [
+        *("under -2.5", "-2.5 to under 0", "0 to under 0.01", "0.01 and over")
+    ]
+    assert list(card["score"].index) == [
+        "under 600",
+        "600 and over",
+        "code -999",
+        "code -998",
+        "(blank)",
+    ]
+    assert list(model.left_out) == ["income"]
+    assert len(card["age"]) >= 3
+
+
+def test_bands_fixed_by_hand_get_nearly_the_plain_fit():
+    options = {"formula": "y ~ cut(age, 30, 45, 70) + cut(income, 30000, 50000)"}
+    plain, card = (xl_logit.fit(loans(), model=kind, **options) for kind in ("plain", "scorecard"))
+    assert card.coefficients.to_dict() == pytest.approx(plain.coefficients.to_dict(), abs=0.02)
+
+
+@pytest.mark.parametrize("edges", [", 1", ""])
+def test_a_ratio_may_be_cut_and_its_columns_may_have_blanks(edges):
+    random = np.random.RandomState(0)
+    data = pd.DataFrame(random.lognormal(10, 0.5, (3_000, 2)), columns=["loan", "value"])
+    data["y"] = random.binomial(1, np.where(data.loan >= data.value, 0.4, 0.1))
+    data.loc[::20, "value"] = np.nan
+    model = xl_logit.fit(data, formula=f"y ~ cut(loan / value{edges})", model="scorecard")
+    new = pd.DataFrame({"loan": [50, 150, 50], "value": [100, 100, None]})
+    assert model.predict(new)[:2].tolist() == pytest.approx([0.1, 0.4], abs=0.04)
+    assert model.predict(new, "points").notna().all()
+    assert "loan / value (information value" in model.summary()
+
+
+@pytest.mark.parametrize(
+    ("terms", "said"),
+    [
+        ("log(income)", "cannot take log"),
+        ("cut(age, 30):home", "cannot take cut"),
+        ("curve(age, 30)", "cannot take curve"),
+        ("cut(age, 30) + cut(age, 40)", "'age' is cut in two ways"),
+    ],
+)
+def test_any_other_term_is_refused(terms, said):
+    with pytest.raises(xl_logit.LogitError, match=said):
+        xl_logit.fit(loans(300), formula=f"y ~ {terms}", model="scorecard")
+
+
+def test_only_a_turn_that_is_worth_its_price_is_kept():
+    heights, weights = np.array([4, 0, 0.2, 0.1, 3]), np.full(5, 10.0)
+    assert steady(heights, weights, 9) == pytest.approx([4, 0, 0.15, 0.15, 3])
+    assert (np.diff(steady(heights, weights, 900)) <= 0).all()
 
 
 @given(st.lists(st.integers(-5, 5), min_size=1, max_size=7), st.integers(1, 4), st.integers(1, 3))

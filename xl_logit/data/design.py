@@ -1,7 +1,7 @@
 """Spreads a model's effects into terms, one for each level, and freezes the encoding."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -76,10 +76,7 @@ class Design:
 def design_for(selection: Selection, cases: Cases) -> Design:
     inputs, values = read_columns(selection, cases)
     parts = dict.fromkeys(part for effect in selection.effects for part in effect.parts)
-    for part in parts:
-        if part.derived:
-            inputs[part.column] = Input(part.column)
-            values[part.column] = part.derived.of(lambda name: inputs[name].filled(values[name]))
+    work_out(parts, inputs, values)
     chosen: dict[Part, Part] = {
         part: with_edges(part, values[part.column], cases)
         for part in parts
@@ -87,6 +84,14 @@ def design_for(selection: Selection, cases: Cases) -> Design:
     }
     kinds = {part: _kinds(chosen.get(part, part), inputs[part.column]) for part in parts}
     return _spread(selection.effects, kinds, inputs, values)
+
+
+def work_out(parts: Iterable[Part], inputs: dict[str, Input], values: dict[str, Array]) -> None:
+    """Adds the columns that are derived from the table's own."""
+    for part in parts:
+        if part.derived:
+            inputs[part.column] = Input(part.column)
+            values[part.column] = part.derived.of(lambda name: inputs[name].filled(values[name]))
 
 
 def read_columns(

@@ -16,9 +16,10 @@ from xl_logit.limits import MAX_LEVELS
 from xl_logit.options import Names, Options
 from xl_logit.reading.column import UNREADABLE, Column, Kind
 from xl_logit.reading.table import Table
+from xl_logit.terms.calls import Split
 from xl_logit.terms.dating import Dating
 from xl_logit.terms.formula import ModelFormula, names_in, parse_formula, split_formula
-from xl_logit.terms.parts import Plain
+from xl_logit.terms.parts import Band, Plain
 from xl_logit.terms.term import Term
 from xl_logit.wording import listing, quote
 
@@ -149,11 +150,7 @@ def select_predictors(
         for effect in formula.effects
         if excluded.isdisjoint(effect.sources)
     ]
-    if options.pools and (chosen := [e for e in effects if e != Term((Plain(e.sources[0]),))]):
-        raise OptionError(
-            f"The {options.model} model finds its own terms, so it cannot take {chosen[0].name}.",
-            "List just the columns {predictors}, or fit this formula as it is {model:plain}.",
-        )
+    effects = _as_candidates(effects, options.model) if options.pools else effects
     used = dict.fromkeys(name for effect in effects for name in effect.sources)
     if not effects and not options.formula:
         raise _no_predictors(left_out)
@@ -175,6 +172,23 @@ def select_predictors(
         pooled=formula.pooled,
         datings={name: dating for name, dating in dates.datings.items() if name in used},
     )
+
+
+def _as_candidates(effects: Sequence[Term], kind: str) -> list[Term]:
+    """A model that finds its own terms takes only columns; a scorecard also takes their cut()."""
+    cuts: dict[str, Term] = {}
+    for effect in effects:
+        part, *others = effect.parts
+        if kind == "scorecard" and isinstance(part, Split) and part.kind is Band and not others:
+            if cuts.setdefault(part.column, effect) != effect:
+                raise OptionError(f"{quote(part.column)} is cut in two ways. Keep one.")
+        elif effect != Term((Plain(effect.sources[0]),)):
+            but = " but for bands fixed by cut()" * (kind == "scorecard")
+            raise OptionError(
+                f"The {kind} model finds its own terms{but}, so it cannot take {effect.name}.",
+                "List just the columns {predictors}, or fit this formula as it is {model:plain}.",
+            )
+    return list(dict.fromkeys(cuts.get(effect.columns[0], effect) for effect in effects))
 
 
 def _no_predictors(left_out: Mapping[str, LeftOut]) -> DataError:

@@ -76,16 +76,17 @@ def tied_design(
         levels = dict.fromkeys(Term((Level(name, level),)) for level in read.levels)
         blank = {} if read.fill is None else {Term((Blank(name, read.fill),)): None}
         by_columns[name,] = levels | by_columns.get((name,), {}) | blank
+    derived = Encoding([*at_zero, *chain(*free)]).derived
     terms, effects = [INTERCEPT], {}
     for columns in sorted(by_columns, key=lambda names: (len(names), *map(order.get, names))):
-        effect = Term(tuple(map(Plain, columns)))
+        effect = Term(tuple(Plain(name, derived=derived.get(name)) for name in columns))
         effects[effect] = range(len(terms), len(terms) + len(by_columns[columns]))
         terms += by_columns[columns]
     place_of = {term: place for place, term in enumerate(terms)}
     places = [[place_of[term] for term in own] for own in free]
     spare = frozenset(range(1, len(terms))).difference(*places)
     encoding = Encoding(tuple(terms))
-    used = {name: values[name] for name in encoding.inputs}
+    used = {name: values[name] for name in encoding.inputs | encoding.variables}
     return TiedDesign(encoding, effects, spare, used, places)
 
 

@@ -262,7 +262,7 @@ class Findings:
             rough = self.inference.rough_test
             tests = {group.names: rough(group.names) for group in self._overlap.groups}
             return self._after_choosing(
-                Evidence(rough(self.equation.inputs), tests, self.confidence)
+                Evidence(rough(self.equation.variables), tests, self.confidence)
             )
         tests = {
             group.names: self._importance.columns_test(

@@ -71,7 +71,10 @@ def average_odds_ratios(
     """Along each main stretch of a curve, and for each pool of levels against the reference."""
     ratios = []
     for name, predictor in predictors.items():
-        effect, read = AverageEffect(inference, means, name), inference.design.encoding.inputs[name]
+        effect, read = (
+            AverageEffect(inference, means, name),
+            inference.design.encoding.variables[name],
+        )
         changes = list(_changes(effect, predictor, inference, cases))
         starts = np.array([read.encode(start) for _, start, _, _ in changes])
         ends = np.array([read.encode(end) for _, _, end, _ in changes])
@@ -123,7 +126,7 @@ def _changes(
         ]
         turns = _turns(effect, stretches, cells[known], cases.where(known))
         yield from (("curve", start, end, ()) for start, end in pairwise(turns))
-    if (fill := design.encoding.inputs[predictor.name].fill) is not None:
+    if (fill := design.encoding.variables[predictor.name].fill) is not None:
         yield "blank", fill, "", ()
 
 

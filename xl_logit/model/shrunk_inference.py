@@ -56,7 +56,7 @@ class ShrunkInference(Inference):
 
     def _role_at_zero(self, term: Term) -> Role:
         [part] = term.parts
-        first = self.design.encoding.inputs[part.column].levels[:1]
+        first = self.design.encoding.variables[part.column].levels[:1]
         return Role.REFERENCE if part.reading.levels == first != () else Role.POOLED
 
     def _approximate(self, value: float, std_error: float) -> Estimate:

@@ -1,8 +1,15 @@
 """The best way to cut a row of figures into a few level runs (Fisher 1958)."""
 
+from functools import cache
+from itertools import combinations, pairwise
+from operator import itemgetter
+
 import numpy as np
 
 from xl_logit.arrays import Floats, Ints
+
+_MOST_TURNS = 2
+_PLACES_TRIED = 6
 
 
 def best_starts(
@@ -29,11 +36,38 @@ def best_starts(
     return np.array([0, *starts[:0:-1]])
 
 
-def steady(heights: Floats, weights: Floats) -> tuple[Floats, float]:
-    """The nearest figures that only rise or only fall, and their weighted squared distance."""
+def steady(heights: Floats, weights: Floats, price: float) -> Floats:
+    """The nearest figures that rise or fall throughout, or turn where that is worth its `price`.
+
+    Nearness is by weighted squared distance. There are at most two turns.
+    """
     from scipy.optimize import isotonic_regression  # Slow to import, and seldom needed.
 
     positive = np.maximum(weights, 1e-12)
-    fits = [isotonic_regression(heights, weights=positive, increasing=up).x for up in (True, False)]
-    errors = [float(weights @ (heights - fit) ** 2) for fit in fits]
-    return fits[int(np.argmin(errors))], min(errors)
+
+    @cache
+    def run(start: int, stop: int, rising: bool) -> Floats:
+        own = slice(start, stop)
+        return isotonic_regression(heights[own], weights=positive[own], increasing=rising).x
+
+    def fitted(turns: tuple[int, ...], rising: bool) -> tuple[float, Floats]:
+        spans = enumerate(pairwise([0, *turns, len(heights)]))
+        fit = np.concatenate([run(*span, rising != at % 2) for at, span in spans])
+        return float(weights @ (heights - fit) ** 2) + price * len(turns), fit
+
+    best = min(fitted((), True), fitted((), False), key=itemgetter(0))
+    for count in range(1, _MOST_TURNS + 1):
+        if best[0] > price * count:
+            ways = combinations(_extremes(heights), count)
+            tried = (fitted(turns, rising) for turns in ways for rising in (True, False))
+            best = min([best, *tried], key=itemgetter(0))
+    return best[1]
+
+
+def _extremes(heights: Floats) -> list[int]:
+    """The places of the peaks and troughs that stand out most from those beside them."""
+    moves = np.flatnonzero(np.diff(heights))
+    places = moves[1:][np.diff(np.sign(np.diff(heights)[moves])) != 0]
+    swings = np.abs(np.diff(heights[[0, *places, -1]]))
+    largest = np.argsort(-np.maximum(swings[:-1], swings[1:]), kind="stable")[:_PLACES_TRIED]
+    return sorted(places[largest].tolist())

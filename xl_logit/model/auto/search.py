@@ -29,6 +29,7 @@ from xl_logit.stats.shrinkage import FeatureGroup, Prior, ShrunkFit
 _MOST_FIRST_FEATURES = 600
 _MOST_BENT = 30
 _TWINS = 0.99
+_FEW_BLANKS = 0.01
 _CLEARLY_BETTER = 0.2
 _TELLS_ALONE = 0.05
 # The log Bayes factor at which a line may bend, or many levels differ.
@@ -81,17 +82,23 @@ def _without_twins(
     columns: Sequence[Candidate], fit: ShrunkFit, weights: Floats, limit: float
 ) -> list[Candidate]:
     """Two numbers in the same order would share one effect, in ways that make no sense apart."""
-    numbers = [c for c in columns if isinstance(c, NumberCandidate) and c.blank is None]
+    numbers = [c for c in columns if isinstance(c, NumberCandidate)]
     ranks = np.array([c.ranks for c in numbers], np.float32).reshape(len(numbers), len(weights))
     ranks *= np.sqrt(weights / weights.sum(), dtype=np.float32)
     alike = np.triu(np.abs(np.dot(ranks, ranks.T)) > limit, 1)
     twins: set[Candidate] = set()
     for first, later in ((numbers[i], numbers[j]) for i, j in np.argwhere(alike).tolist()):
-        if twins.isdisjoint((first, later)):
+        if twins.isdisjoint((first, later)) and _blank_alike(first, later):
             evidence = _evidence_alone(first, fit)
             better = _evidence_alone(later, fit) > evidence + _CLEARLY_BETTER * (abs(evidence) + 1)
             twins.add(first if better else later)
     return [column for column in columns if column not in twins]
+
+
+def _blank_alike(first: NumberCandidate, later: NumberCandidate) -> bool:
+    """If not, each one's blanks may tell something of their own."""
+    one, other = (False if c.blank is None else c.blank for c in (first, later))
+    return bool(np.mean(one != other) < _FEW_BLANKS)
 
 
 def _has_many_levels(column: Candidate) -> TypeGuard[CategoryCandidate]:
