@@ -27,14 +27,20 @@ def explain_reasons(scoring: Scoring) -> str:
 
 
 def _losses(card: Card, scoring: Scoring) -> Array:
-    worded = [
-        f"{name}: {band.label} (loses {counted(max(card.points[name]) - points, 'point')})"
-        for name, each in card.predictors.items()
-        for band, points in zip(each.bands, card.points[name], strict=True)
-    ]
-    bands, losses = card.worst_losses(scoring.scores, REASONS)
-    texts = np.full((REASONS, len(scoring.table)), None)
-    texts[: len(bands)] = np.where(losses > 0, np.array(worded, object)[bands], texts[0])
+    """Where groups are too large to list, the row's own level stands for its group."""
+    worst = card.worst_predictors(scoring.scores, REASONS)
+    texts = np.full(worst.shape, None)
+    for place, (name, each) in enumerate(card.predictors.items()):
+        lines, rows = np.nonzero(worst == place)
+        cells, losses = scoring.scores.values[name][rows], card.losses(name)
+        labels = [band.label for band in each.bands]
+        if any(band.unlabelled for band in each.bands):
+            labels, losses, places = list(each.read.levels), losses[each.band_of_level], cells
+        else:
+            places = each.places(cells)
+        pairs = zip(labels, losses.tolist(), strict=True)
+        worded = [f"{name}: {label} (loses {counted(lost, 'point')})" for label, lost in pairs]
+        texts[lines, rows] = np.array(worded, object)[places]
     return texts
 
 

@@ -24,6 +24,7 @@ from xl_logit.wording import quote
 
 Span = tuple[float, float]
 _MOST_LABELLED = 8
+_OURS = BLANK_LEVEL, POOLED_LEVEL
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class CardBand:
     levels: tuple[str, ...] = ()
     spans: tuple[Span, ...] = ()
     blank: bool = False
+
+    @property
+    def unlabelled(self) -> list[str]:
+        """The levels of a large group that its label only counts."""
+        return _unlabelled(self.levels)
 
 
 @dataclass(frozen=True)
@@ -132,21 +138,20 @@ class Card:
             total += np.take(self.points[name], each.places(scores.values[name]))
         return total
 
-    def worst_losses(self, scores: Predictions, most: int) -> tuple[Ints, Ints]:
-        """Line k has each row's k-th largest loss against a predictor's best band, in points.
+    def losses(self, name: str) -> Ints:
+        """The points by which each band falls short of its predictor's best."""
+        return max(self.points[name]) - np.array(self.points[name])
 
-        First comes the place of that band, among all the predictors' bands in turn.
-        """
-        losses = np.concatenate([max(own) - np.array(own) for own in self.points.values()])
-        order = np.argsort(-losses, kind="stable")
-        ranks, start = np.argsort(order), 0
-        worst = np.full((min(most, len(self.predictors)), len(scores.log_odds)), len(losses))
-        for name, each in self.predictors.items():
-            rank = ranks[start + each.places(scores.values[name])]
-            for line in worst:
-                line[:], rank = np.minimum(line, rank), np.maximum(line, rank)
-            start += len(each.bands)
-        return order[worst], losses[order[worst]] * scores.scored
+    def worst_predictors(self, scores: Predictions, most: int) -> Ints:
+        """Line k has the place of each row's k-th largest loss, or -1. Of ties, the first leads."""
+        count = len(self.predictors)
+        keys = np.zeros((most, len(scores.log_odds)), np.int64)
+        for place, (name, each) in enumerate(self.predictors.items()):
+            lost = self.losses(name)[each.places(scores.values[name])] * scores.scored
+            key = lost * count + (count - 1 - place)
+            for line in keys:
+                line[:], key = np.maximum(line, key), np.minimum(line, key)
+        return np.where(keys < count, -1, count - 1 - keys % count)
 
 
 def why_no_card(equation: Equation) -> str | None:
@@ -205,11 +210,19 @@ def _groups(read: Input, coefficients: Mapping[Part, float]) -> list[CardBand]:
 
 
 def _group_label(levels: Sequence[str]) -> str:
-    ours = [level for level in (BLANK_LEVEL, POOLED_LEVEL) if level in levels]
-    named = [level for level in levels if level not in ours]
-    if len(named) > _MOST_LABELLED + 1:
-        named[_MOST_LABELLED:] = [f"{len(named) - _MOST_LABELLED:,} more"]
-    return ("; " if "," in "".join(named) else ", ").join([*named, *ours])
+    named = [level for level in levels if level not in _OURS]
+    if rest := _unlabelled(levels):
+        named[_MOST_LABELLED:] = [f"{len(rest):,} more"]
+    return level_list([*named, *(level for level in _OURS if level in levels)])
+
+
+def _unlabelled(levels: Sequence[str]) -> list[str]:
+    rest = [level for level in levels if level not in _OURS][_MOST_LABELLED:]
+    return rest if len(rest) > 1 else []
+
+
+def level_list(levels: Sequence[str]) -> str:
+    return ("; " if any(", " in level for level in levels) else ", ").join(levels)
 
 
 def _stretches(read: Input, coefficients: Mapping[Part, float]) -> list[CardBand]:

@@ -164,6 +164,17 @@ def test_awkward_labels_and_worked_out_bands_stay_as_they_are(tmp_path):
     assert list(card["net_income / income"])[1:] == ["under 0.75", "0.75 and over"]
 
 
+def test_every_level_of_a_large_group_is_listed_and_a_reason_names_the_rows_own(tmp_path):
+    random = np.random.RandomState(0)
+    shop = random.randint(0, 60, 6_000)
+    rows = pd.DataFrame({"shop": [f"S{at}" for at in shop]})
+    rows["y"] = random.binomial(1, np.where(shop % 2, 0.4, 0.1))
+    xl_logit.write_report(xl_logit.fit(rows, "y", model="scorecard"), path := tmp_path / "a.xlsx")
+    assert set(re.findall(r"S\d+", xlsx.read(path).text("Scorecard"))) == set(rows.shop)
+    risky = xl_logit.score(path, rows)[shop % 2 == 1]
+    assert risky["Reason 1"].str.extract(r"shop: (\w+) \(loses")[0].tolist() == list(risky.shop)
+
+
 @pytest.mark.parametrize("asked", ["fit", "report"])
 def test_points_for_a_model_that_is_not_all_bands_are_refused(command, asked):
     error = command(asked, "churn.csv", "--outcome", "churned", "--points", 600).error

@@ -13,6 +13,7 @@ from xl_logit.explain.points import (
     explain_cut_offs,
 )
 from xl_logit.explain.quality import where_judged
+from xl_logit.model.card import Card, level_list
 from xl_logit.model.card_figures import Scorecard
 from xl_logit.workbooks.kit import (
     Area,
@@ -36,7 +37,7 @@ from xl_logit.workbooks.sentences import NOTHING, live, plain_text
 
 _CARD, _GAP, _CUT_OFFS = (44, 10, 8, 9, 11, 9), 3, (11, 12, 14, 14)
 _PRINTED_HEIGHT = 1_100  # of an upright page, at the scale that fits these widths
-_MOST_LINES = 20
+_MOST_LINES, _LEVELS_A_ROW = 20, 40
 _BAND = styles.TEXT.but(indent=1)
 _PREDICTOR = styles.STRONG.but(fill=styles.PALE_BLUE, colour=styles.NAVY, wrap=False, shrink=True)
 _POINTS = styles.COUNT.but(bold=True, colour=styles.NAVY)
@@ -62,6 +63,7 @@ def write_scorecard(book: Book, scorecard: Scorecard, threshold: Formula) -> Non
     write_point_tables(workings, card, cells)
     page.resume(left, right)
     page.text(NOTICE, styles.STRONG.but(colour=styles.ORANGE))
+    _write_large_groups(page, card)
 
 
 def _how_to_read(scorecard: Scorecard) -> Formula:
@@ -161,6 +163,17 @@ def _legend(scorecard: Scorecard) -> str:
         "takes the predictor alone, where the points allow for the others. A code is a number that "
         'stands for "unknown". A label that is not listed counts as (all others).'
     )
+
+
+def _write_large_groups(page: Page, card: Card) -> None:
+    groups = [(p.name, band) for p in card.widest_first for band in p.bands if band.unlabelled]
+    if groups:
+        page.heading("The rest of the large groups")
+    for name, band in groups:
+        page.text(f"{name}: {band.label}", styles.STRONG)
+        rest = band.unlabelled
+        for start in range(0, len(rest), _LEVELS_A_ROW):
+            page.text(level_list(list(map(short, rest[start : start + _LEVELS_A_ROW]))), _BAND)
 
 
 def _write_cut_offs(page: Page, scorecard: Scorecard) -> None:
