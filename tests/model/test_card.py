@@ -61,6 +61,13 @@ def test_codes_and_blanks_follow_the_bands_and_tied_levels_are_one_group():
     assert labels({"cut(age)[-9 to under -8]": 1}) == [["any other number", "code -9"]]
 
 
+def test_large_edges_have_commas_and_years_do_not():
+    assert labels({"cut(pay)[5000 to under 20000.12345]": 1, "cut(year)[under 2020]": 1}) == [
+        ["under 5,000", "5,000 to under 20,000.12345", "20,000.12345 and over"],
+        ["under 2020", "2020 and over"],
+    ]
+
+
 @given(
     st.lists(st.floats(-3, 3), min_size=len(TERMS), max_size=len(TERMS)),
     st.builds(Scaling, st.floats(-100, 900), st.floats(0.1, 200), st.floats(1, 100)),

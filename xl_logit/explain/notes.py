@@ -196,7 +196,7 @@ def _columns(findings: Findings) -> Iterator[Note]:
             if (bare := level.rstrip(".,;")) != level and key_of(bare) in keys:
                 yield Note(f"{name} has both {quote(bare)} and {quote(level)}, as separate levels.")
     yield from _codes(findings)
-    if kept_blanks:
+    if kept_blanks and findings.options.model != "scorecard":  # Its card shows where they went.
         yield Note(f"Blanks were kept: {'; '.join(kept_blanks)}.")
 
 

@@ -5,7 +5,8 @@ shared out among the predictors, so there is no constant to add.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -244,12 +245,20 @@ def _stretches(read: Input, coefficients: Mapping[Part, float]) -> list[CardBand
     for low, high in pairwise(sorted({-math.inf, *ends, math.inf})):
         cuts = [low, *(end for code in codes if low <= code[0] < high for end in code), high]
         spans = [(a, b) for a, b in zip(cuts[::2], cuts[1::2], strict=True) if a < b]
-        label = Band("", low, high).span if ends else f"any {'other ' * bool(codes)}number"
+        label = _span_label(low, high, ends) if ends else f"any {'other ' * bool(codes)}number"
         bands += [band(label, spans)] if spans else []
     bands += [band(f"code {label_of(code[0])}", [code]) for code in codes]
     if read.fill is not None:
         bands.append(CardBand(BLANK_LEVEL, log_odds(math.nan), blank=True))
     return bands
+
+
+def _span_label(low: float, high: float, ends: Collection[float]) -> str:
+    """Thousands are set apart only beside five digits, so that years stay as they are."""
+    span = Band("", low, high).span
+    if all(abs(end) < 10_000 for end in ends if math.isfinite(end)):
+        return span
+    return re.sub(r"(?<![.\d])\d{4,}", lambda digits: f"{int(digits[0]):,}", span)
 
 
 def _is_code(band: Band, bands: Sequence[Band]) -> bool:

@@ -16,7 +16,7 @@ from xl_logit.stats.bands import information_value, weight_of_evidence
 from xl_logit.stats.describe import quantiles
 from xl_logit.stats.ranking import Ranking, rank
 
-_MOST_CUT_OFFS = 14
+_MOST_CUT_OFFS = 20
 # The cut-offs turn away from about the first of these shares to about the second.
 _TURNED_AWAY = 0.02, 0.92
 

@@ -54,7 +54,9 @@ def is_in(band, cell):
         return band == ("(blank)" if pd.isna(cell) else f"code {cell:g}")
     if isinstance(cell, str):
         return cell in band.split(", ")
-    found = re.fullmatch(r"(?:([-\d.]+) )?(?:(?:to )?under ([-\d.]+)|and over)", band)
+    found = re.fullmatch(
+        r"(?:([-\d.]+) )?(?:(?:to )?under ([-\d.]+)|and over)", band.replace(",", "")
+    )
     return bool(found) and float(found[1] or "-inf") <= cell < float(found[2] or "inf")
 
 

@@ -35,7 +35,7 @@ from xl_logit.workbooks.report import scaling
 from xl_logit.workbooks.report.fit_check import NOTICE
 from xl_logit.workbooks.sentences import NOTHING, live, plain_text
 
-_CARD, _GAP, _CUT_OFFS = (44, 10, 8, 9, 11, 9), 3, (11, 12, 14, 14)
+_CARD, _GAP, _CUT_OFFS = (44, 10, 8, 11, 11, 9), 3, (11, 12, 14, 14)
 _PRINTED_HEIGHT = 1_100  # of an upright page, at the scale that fits these widths
 _MOST_LINES, _LEVELS_A_ROW = 20, 40
 _BAND = styles.TEXT.but(indent=1)
@@ -43,7 +43,7 @@ _PREDICTOR = styles.STRONG.but(fill=styles.PALE_BLUE, colour=styles.NAVY, wrap=F
 _POINTS = styles.COUNT.but(bold=True, colour=styles.NAVY)
 _FIGURES = (
     *(style.as_fixed() for style in (styles.COUNT, styles.WHOLE_PERCENT, styles.PERCENT)),
-    styles.NUMBER.but(format="+0.00;-0.00;0.00").as_fixed(),
+    styles.NUMBER.but(format="0.00").as_fixed(),
     _POINTS,
 )
 _UNSOUND = "There are no points until each of the three yellow cells holds a number that it allows."
