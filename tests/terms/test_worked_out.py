@@ -75,6 +75,13 @@ def test_a_date_that_could_be_two_days_is_never_guessed_at():
     assert list(model.why_not_scored(american, as_of="2025-01-31").index) == [0]
 
 
+def test_a_date_that_leaks_can_be_left_out_by_the_name_that_the_message_gives():
+    data = loans()[["bad", "age"]].assign(gone=loans().closed.where(loans().bad == 1))
+    assert "'days since gone' is likely leakage" in message(data, "bad", as_of="2025-01-31")
+    model = xl_logit.fit(data, "bad", as_of="2025-01-31", exclude="days since gone")
+    assert list(model.predictors) == ["age"]
+
+
 def test_scoring_needs_an_as_of_date_and_moves_with_it():
     model = xl_logit.fit(loans(), "bad", "opened", as_of="2025-01-31")
     with pytest.raises(xl_logit.LogitError, match="--as-of"):

@@ -18,6 +18,7 @@ from xl_logit.options import Options
 from xl_logit.reading.cells import YES, key_of, label_of
 from xl_logit.reading.column import UNCALCULATED, UNREADABLE, Column, Kind
 from xl_logit.reading.table import Table
+from xl_logit.terms.dating import DAYS_SINCE
 from xl_logit.terms.formula import names_in
 
 _TICKS = YES | {"x", "✓", "✔"}
@@ -81,6 +82,7 @@ class Screen:
                 reasons[groups[0].name] = None
         usable = [column for column in columns if not reasons[column.name]]
         named = names_in(self.options.formula or "", self.table.has)
+        named |= {DAYS_SINCE + name for name in named}
         suspects = [column for column in usable if column.name not in named]
         if not self.each_alone:
             check_leakage(suspects, self.categorical, self.cases, self.outcome)

@@ -17,7 +17,7 @@ from xl_logit.options import Names, Options
 from xl_logit.reading.column import UNREADABLE, Column, Kind
 from xl_logit.reading.table import Table
 from xl_logit.terms.calls import Split
-from xl_logit.terms.dating import Dating
+from xl_logit.terms.dating import DAYS_SINCE, Dating
 from xl_logit.terms.formula import ModelFormula, names_in, parse_formula, split_formula
 from xl_logit.terms.parts import Band, Plain
 from xl_logit.terms.term import Term
@@ -76,6 +76,8 @@ def columns_in(names: Names, table: Table) -> list[str]:
             )
             length = next(joined, 1)
             name, pieces = ",".join(pieces[:length]).strip(), pieces[length:]
+            if not table.has(name) and table.has(dates := name.removeprefix(DAYS_SINCE)):
+                name = dates  # Our messages call its dates so.
             if name:
                 found.append((table.matching(name) or [table.column(name)])[0].name)
     return list(dict.fromkeys(found))
