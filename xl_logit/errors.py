@@ -30,7 +30,15 @@ class OptionError(LogitError):
 
 
 class EventNeededError(OptionError):
-    """The outcome's two values do not show which is the event."""
+    """The outcome's values do not show which is the event. The `rarest` usually is."""
+
+    def __init__(self, cause: str = "", remedy: str = "", rarest: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.rarest = rarest
+
+
+class SeveralOutcomesError(EventNeededError, DataError):
+    """The outcome has a few values, where it needs two or an event."""
 
 
 class FitError(LogitError):

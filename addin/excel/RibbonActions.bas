@@ -1,10 +1,12 @@
 ' What the ribbon's buttons do. Python answers each with (kind, text): a file, a question or an error.
+' A question comes with the answer to suggest.
 Option Explicit
 Option Private Module
 
 ' A template names each of its calls to the worksheet functions with this prefix.
 Private Const CALL_NAMES As String = "addin_call_*"
 
+' The button's tag is the kind of model.
 Public Sub LogitMakeReport(control As IRibbonControl)
     Dim block As Range, outcome As String, eventLabel As String, answer As Variant
     On Error GoTo Failed
@@ -15,11 +17,11 @@ Public Sub LogitMakeReport(control As IRibbonControl)
     Set block = SelectedTable()
     outcome = Ask("Which column holds the outcome to predict?", CStr(block.Worksheet.Cells(block.Row, ActiveCell.Column).Value))
     If outcome = "" Then Exit Sub
-    answer = Awaited("make_report", Array(Packed(block), outcome, ""))
+    answer = Awaited("make_report", Array(Packed(block), outcome, "", control.Tag))
     If answer(0) = "question" Then
-        eventLabel = Ask(answer(1), "")
+        eventLabel = Ask(answer(1), answer(2))
         If eventLabel = "" Then Exit Sub
-        answer = Awaited("make_report", Array(Packed(block), outcome, eventLabel))
+        answer = Awaited("make_report", Array(Packed(block), outcome, eventLabel, control.Tag))
     End If
     ShowAnswer answer
     Exit Sub

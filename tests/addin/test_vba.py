@@ -172,6 +172,26 @@ def test_the_report_button_asks_for_the_event_when_it_must(excel, opened):
     assert xlsx.read(copy)["true_positives"] == 67
 
 
+def test_the_report_button_offers_the_rarest_of_several_outcomes_as_the_event(excel, opened):
+    stayed = ["here", "moved"] * 150
+    rows = [["gone" if gone else kept] for gone, kept in zip(CHURN.churned, stayed, strict=True)]
+    excel.paste(
+        [["here" if at > 60 and row == ["moved"] else row[0]] for at, row in enumerate(rows)],
+        at="B2",
+    )
+    excel.select("B5")
+    excel.run("LogitMakeReport", Button("plain"))
+    [copy] = opened.values()
+    assert xlsx.read(copy)["event_label"] == "moved"
+
+
+def test_the_report_button_fits_the_kind_of_model_chosen(excel, opened):
+    excel.select("B5")
+    excel.run("LogitMakeReport", Button("auto"))
+    [copy] = opened.values()
+    assert "Shrinkage" in xlsx.read(copy).text("Model")
+
+
 def test_the_report_button_sends_only_the_used_part_of_whole_rows(excel, opened):
     excel.select("1:400")
     excel.screen.answers += ["churned"]

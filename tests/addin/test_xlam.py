@@ -12,6 +12,7 @@ from pyopenvba import ExcelFile
 
 from tests.support.validity import schema_faults
 from xl_logit.errors import OptionError
+from xl_logit.options import Options, declared
 from xl_logit.udfs import FUNCTIONS
 from xl_logit.workbooks.templates import TEMPLATES
 
@@ -88,7 +89,12 @@ def test_each_button_has_its_macro_and_each_template_its_button(xlam, modules):
     assert "/2009/07/" in ribbon.tag
     for action in ribbon.xpath("//@onAction"):
         assert f"Public Sub {action}(control As IRibbonControl)" in modules["RibbonActions"]
-    assert sorted(ribbon.xpath("//@tag")) == sorted(TEMPLATES)
+    offered = {
+        "LogitOpenTemplate": TEMPLATES,
+        "LogitMakeReport": declared(Options)["model"].choices,
+    }
+    for action, choices in offered.items():
+        assert sorted(ribbon.xpath(f"//*[@onAction='{action}']/@tag")) == sorted(choices)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 
 from xl_logit.arrays import Flags, Ints
 from xl_logit.data.missing_codes import conventional_codes
-from xl_logit.errors import DataError, EventNeededError, OptionError
+from xl_logit.errors import DataError, EventNeededError, OptionError, SeveralOutcomesError
 from xl_logit.reading.cells import DASHES, MISSING_WORDS, PLACEHOLDERS, answer_of, key_of, label_of
 from xl_logit.reading.column import BLANK, Column, Kind, Labels
 from xl_logit.terms.inputs import UNSEEN, Input
@@ -54,7 +54,9 @@ def read_outcome(column: Column, event: object = None, *, need_both: bool = True
         if wanted:
             raise OptionError(f"{found}, so {quote(wanted)} cannot be the event. Choose one.")
         raise EventNeededError(
-            f"{found}.", "Say which is the event that you want to predict {event}."
+            f"{found}.",
+            "Say which is the event that you want to predict {event}.",
+            levels[int(np.argmin(_counts(labels)))],
         )
     event_label = (wanted or "1") if place == UNSEEN else levels[place]
     others = tuple(level for level in levels if level != event_label)
@@ -120,7 +122,8 @@ def _not_two_values(column: Column, labels: Labels) -> DataError:
         )
     rarest = int(np.argmin(_counts(labels)))
     where = column.locate(int(np.argmax(labels.codes == rarest)))
-    return DataError(
+    return SeveralOutcomesError(
         f"{found} {quote(labels.levels[rarest])} is in {where}.",
         "Recode or clear the others, or name one value to predict against the rest {event}.",
+        labels.levels[rarest],
     )

@@ -45,7 +45,7 @@ def explain_rates(bands: Bands, event: str) -> str:
     if bands.rates[high] <= bands.rates[low]:
         return ""
     close = bands.rates[high] < 0.1 or bands.rates[high] - bands.rates[low] < 0.03
-    most, least = (_rate(bands, place, decimals=int(close)) for place in (high, low))
+    most, least = (rate_in(bands, place, decimals=int(close)) for place in (high, low))
     labels = ["blank" if label == BLANK_LEVEL else label for label in band_labels(bands)]
     uneven = bands.banding.edges and not bands.direction
     return (
@@ -54,7 +54,7 @@ def explain_rates(bands: Bands, event: str) -> str:
     )
 
 
-def _rate(bands: Bands, place: int, decimals: int) -> str:
+def rate_in(bands: Bands, place: int, decimals: int) -> str:
     cases, events, rate = bands.cases[place], bands.events[place], bands.rates[place]
     if cases < _TOO_FEW_FOR_A_RATE and not cases % 1 and not events % 1:
         return f"{events:.0f} of {cases:.0f}"

@@ -46,6 +46,16 @@ def notes(findings: Findings) -> list[Note]:
     return sorted(found, key=lambda note: not note.warning)
 
 
+def technical_notes(findings: Findings) -> list[str]:
+    """Those on overlapping and redundant terms, which are for the analyst."""
+    return [*overlap_notes(findings), *(note.text for note in _redundant(findings.estimates))]
+
+
+def plain_notes(findings: Findings) -> list[Note]:
+    technical = technical_notes(findings)
+    return [note for note in notes(findings) if note.text not in technical]
+
+
 def data_notes(findings: Findings) -> Iterator[Note]:
     """The notes that take no further computing."""
     dataset = findings.dataset

@@ -29,14 +29,14 @@ SHEET_CONFUSION = (
 )
 SHEET_COSTS = (
     "Your costs recommend a threshold of {recommended}. Mistakes on these cases would then cost "
-    "{cost_recommended}, against {cost_current} at your threshold, {cost_all} for flagging "
+    "{cost_recommended}, against {yours}{cost_all} for flagging "
     "everyone and {cost_none} for flagging no one. The cheapest threshold in this data, which is "
     "partly luck, is {cheapest} ({cost_cheapest})."
 )
 SHEET_UNSEEN_COSTS = (
     "Your costs recommend a threshold of {recommended}. On as many new cases, going by "
-    "cross-validation, mistakes would then cost {cost_recommended}, against {cost_current} at your "
-    "threshold, {cost_all} for flagging everyone and {cost_none} for flagging no one."
+    "cross-validation, mistakes would then cost {cost_recommended}, against {yours}{cost_all} "
+    "for flagging everyone and {cost_none} for flagging no one."
 )
 SHEET_AUC = (
     "Take one event and one non-event at random: the event has the higher probability {auc:.0%} "
@@ -48,6 +48,10 @@ SHEET_GAINS = (
     "The tenth of cases with the highest probabilities holds {first:.0%} of the events, and the "
     "top three tenths hold {first_three:.0%}."
 )
+GRADES = {0.9: "very well", 0.8: "well", 0.7: "fairly well", 0.0: "only weakly"}
+"""By the AUC that it takes, as rounded to three places."""
+RANKS = "The model ranks cases {grade}."
+NO_SKILL = "The model does no better than guessing."
 _WORTH_MENTIONING = 0.03
 
 
@@ -59,6 +63,17 @@ def auc_note(auc: float) -> str:
         "An AUC under 0.5 means that higher scores go with fewer events. "
         "Check that the event is the one you meant."
     )
+
+
+def has_skill(performance: Performance) -> bool:
+    interval = performance.auc_interval
+    return not (interval.auc <= 0.5 or interval.low <= 0.5)
+
+
+def grade(performance: Performance) -> str:
+    auc = round(performance.auc, 3)
+    words = next(words for least, words in GRADES.items() if auc >= least)
+    return fill(RANKS, grade=words) if has_skill(performance) else NO_SKILL
 
 
 def explain_auc(performance: Performance, *, own_event: bool = True) -> str:

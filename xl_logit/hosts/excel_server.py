@@ -43,10 +43,11 @@ def calculate(name: Raw, arguments: Raw) -> Raw:
     return rows
 
 
-def make_report(packed: Raw, outcome: Raw, event: Raw) -> Raw:
+def make_report(packed: Raw, outcome: Raw, event: Raw, kind: Raw) -> Raw:
     def write(path: Path) -> None:
         table = _table(required("The selection", _unpacked(*packed)), outcome)
-        write_report(fit_with(table, Options(outcome, event=event or None)), path)
+        options = Options(outcome, event=event or None, model=kind or "plain")
+        write_report(fit_with(table, options), path)
 
     return _temporary_file(f"{outcome} report", write)
 
@@ -101,6 +102,7 @@ def _temporary_file(title: str, write: Callable[[Path], object]) -> list[list[st
         write(path)
     except LogitError as error:
         discard_files(str(path))
-        kind = "question" if isinstance(error, EventNeededError) else "error"
-        return [[kind, error.worded(unmentioned)]]
+        if isinstance(error, EventNeededError):
+            return [["question", error.worded(unmentioned), error.rarest]]
+        return [["error", error.worded(unmentioned)]]
     return [["file", str(path)]]

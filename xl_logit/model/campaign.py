@@ -108,9 +108,13 @@ class Campaign:
 
     @cached_property
     def worklist(self) -> Worklist:
-        return self.in_order_of(self.priority)
+        return self._in_order_of(self.priority)
 
-    def in_order_of(self, priority: Floats) -> Worklist:
+    @property
+    def by_probability(self) -> Worklist:
+        return self._in_order_of(self.tried[1])
+
+    def _in_order_of(self, priority: Floats) -> Worklist:
         cases = self.tried[0]
         counts = cases.counts if cases.full_weights is None else cases.full_weights
         return worklist(cases.actual, priority, counts, np.nan_to_num(self._own_values))

@@ -19,7 +19,8 @@ from xl_logit.workbooks.report import band_edges
 from xl_logit.workbooks.report.build import build_report
 
 each_kind = pytest.mark.parametrize("kind", KINDS)
-CHANGED = Decision(threshold=0.3, cost_fp=2.5, cost_fn=11, other_threshold=0.65)
+TYPED = {"threshold": 0.3, "cost_fp": 2.5, "cost_fn": 11, "other_threshold": 0.65}
+CHANGED = Decision(**TYPED)
 
 
 def write(path, model, decision=None, **options):
@@ -58,7 +59,7 @@ def test_every_formula_gives_pythons_value(report, kind, engine):
 def test_every_formula_follows_new_inputs_and_ignores_sorting(report, tmp_path, kind, engine):
     path = report(kind)
     expected = write(tmp_path / "b.xlsx", model_of(kind), CHANGED, choices=Choices(confidence=0.9))
-    typed = vars(CHANGED) | {"confidence": 0.9}
+    typed = TYPED | {"confidence": 0.9}
     cross_check(xlsx.edit(path, typed, into=tmp_path), engine, expected=expected)
     resorted = xlsx.edit(path, typed | shuffled(path), into=tmp_path)
     cross_check(resorted, engine, expected=expected, skip=["Data"])

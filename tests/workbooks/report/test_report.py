@@ -49,7 +49,7 @@ def test_churn_gives_the_textbook_figures_at_both_thresholds(write, engine):
     cells = recalculate(xlsx.edit(path, {"threshold": 0.3}), engine)
     found = metrics(cells, "accuracy", "sensitivity", "specificity")
     assert found == pytest.approx([0.746667, 0.849057, 0.690722], abs=5e-7)
-    assert "A threshold of 0.3 flags 150 of 300 cases" in cells.text("Threshold")
+    assert "a threshold of 30% flags 150 of 300 cases" in cells.text("Threshold")
 
 
 def test_the_matrix_is_a_plain_countifs_over_an_if_column(write):
@@ -68,9 +68,9 @@ def test_the_sheets_are_in_reading_order(write):
     workbook = openpyxl.load_workbook(write("churn"), read_only=True)
     visible = [sheet.title for sheet in workbook if sheet.sheet_state == "visible"]
     workbook.close()
-    assert (
-        ", ".join(visible)
-        == "Summary, Odds ratios, Threshold, Performance, What if, Score, Model, Data"
+    assert ", ".join(visible) == (
+        "Summary, Drivers, Odds ratios, Threshold, Campaign, Performance, What if, Score, Model, "
+        "Data"
     )
 
 
@@ -88,7 +88,7 @@ def test_costs_recommend_a_threshold_and_the_search_finds_the_cheapest(write):
     )
     assert np.abs(probability - cells["cheapest_threshold"]).min() > 1e-4
     assert (cells["cost_all"], cells["cost_none"]) == (20 * 194, 80 * 106)
-    assert "recommend a threshold of 0.2." in cells.text("Summary")
+    assert "recommend a threshold of 20%." in cells.text("Threshold")
 
 
 def test_the_cost_chart_of_a_rare_event_reaches_down_to_its_cheapest_threshold(write):
@@ -98,8 +98,8 @@ def test_the_cost_chart_of_a_rare_event_reaches_down_to_its_cheapest_threshold(w
     cells = cross_check(path, "ironcalc")
     chart = openpyxl.load_workbook(path)["Threshold"]._charts[0]
     assert chart.x_axis.scaling.logBase == 10
-    assert min(cells[chart.series[0].yVal.numRef.f]) < 1.03 * cells["cost_cheapest"]
-    assert "recommend a threshold of 0.001427." in cells.text("Summary")
+    assert min(cells[chart.series[0].yVal.numRef.f]) < 1.03 * cells["unseen_cost_recommended"]
+    assert "a probability of 0.143% or more" in cells.text("Summary")
 
 
 def test_without_costs_nothing_is_recommended(write):
@@ -188,13 +188,13 @@ def test_the_summary_leads_with_a_large_loss_of_rows(write):
     assert cells["data_rows"][0] == 61
 
 
-def test_telcos_summary_names_what_overlaps_and_what_was_left_out(write):
-    model = xl_logit.fit(shared_file("public/telco_churn.csv"), "Churn")
-    text = xlsx.read(write(model)).text("Summary")
-    care, data = text.split("Read with care")[1].split("About the data")
-    assert "MonthlyCharges" in care
-    assert "11 rows" in data
-    assert "customerID" in data
+def test_telcos_summary_names_what_was_left_out_and_leaves_overlap_to_model(write):
+    cells = xlsx.read(write(xl_logit.fit(shared_file("public/telco_churn.csv"), "Churn")))
+    assert "11 rows" in cells.text("Summary")
+    assert "customerID" in cells.text("Summary")
+    for technical in ("Overlapping predictors", "Left out as redundant"):
+        assert technical in cells.text("Model")
+        assert technical not in cells.text("Summary")
 
 
 def test_separation_is_on_the_summary(write):

@@ -40,7 +40,9 @@ def test_expected_costs_follow_typed_inputs_from_out_of_fold_rows(
     assert cells["unseen_true_positives"] == (left & (folds >= 0.35)).sum()
     assert cells["unseen_cost_current"] == cost(folds, 0.35) != cost(model.probability, 0.35)
     assert cells["cost_current"] == cost(model.probability, 0.35)
-    assert f"mistakes would then cost {cost(folds, 0.25):,}," in cells.text("Summary")
+    assert f"mistakes would then cost {cost(folds, 0.25):,}," in cells.text("Threshold")
+    assert cells.beside("Summary", "No one")[-1] == 30 * left.sum()
+    assert cells["plan_payoff"] == 30 * left.sum() - cost(folds, 0.35)
 
 
 def test_gains_and_calibration_are_cross_validated(tmp_path):

@@ -4,14 +4,16 @@ from dataclasses import dataclass, replace
 
 from xl_logit.explain import quality
 from xl_logit.explain.figures import percent
+from xl_logit.explain.slots import fill
+from xl_logit.model.performance import Performance
 from xl_logit.stats.confusion import confusion_at
 from xl_logit.stats.gains import gains
 from xl_logit.stats.ranking import Ranking
 from xl_logit.stats.roc import area_under_curve
 from xl_logit.stats.thresholds import cheapest_threshold, recommended_threshold
 from xl_logit.workbooks.evaluation.judged_rows import Decision
-from xl_logit.workbooks.kit import Formula, count_text, counted_text, decimal_text, either
-from xl_logit.workbooks.sentences import NOTHING, Words, live, plain_text
+from xl_logit.workbooks.kit import Formula, count_text, counted_text, decimal_text, either, sentence
+from xl_logit.workbooks.sentences import NOTHING, Words, first_of, live, plain_text
 
 
 @dataclass(frozen=True)
@@ -84,16 +86,17 @@ def unseen_cells(cells: EvaluationCells, ranking: Ranking, decision: Decision) -
 
 
 def threshold_text(cell: Formula) -> Formula:
-    """To four places, or to six for the small thresholds of rare events."""
-    shown = float(decimal_text(cell.text, cell.value, 6 if cell.value < 0.01 else 4).value)
-    return plain_text(f"ROUND({cell.text},IF({cell.text}<0.01,6,4))", shown)
+    """A percentage to one place, or to three for the small thresholds of rare events."""
+    places = 3 if cell.value < 0.01 else 1
+    shown = float(decimal_text("", round(100 * cell.value, 9), places).value)
+    rounded = f"ROUND(ROUND(100*{cell.text},9),IF({cell.text}<0.01,3,1))"
+    return sentence(plain_text(rounded, shown), "%")
 
 
-def _amount(name: str, value: float) -> Formula:
+def amount_text(name: str, value: float) -> Formula:
     whole, cents = count_text(name, value), decimal_text(name, value, 2)
-    return either(
-        f"OR({name}>=100,{name}=INT({name}))", value >= 100 or value % 1 == 0, whole, cents
-    )
+    plain = f"OR(ABS({name})>=100,ABS({name}-ROUND({name},0))<1E-9)"
+    return either(plain, abs(value) >= 100 or abs(value - round(value)) < 1e-9, whole, cents)
 
 
 def _on_costs(template: str, prefix: str, ranking: Ranking, decision: Decision) -> Formula:
@@ -104,8 +107,13 @@ def _on_costs(template: str, prefix: str, ranking: Ranking, decision: Decision) 
     }
     slots = {key: threshold_text(Formula(f"{key}_threshold", at)) for key, at in found.items()}
     for key, at in (found | {"current": decision.threshold, "all": 0, "none": 2}).items():
-        slots[f"cost_{key}"] = _amount(f"{prefix}_{key}", confusion_at(ranking, at).cost(*costs))
-    return live(template, **slots)
+        slots[f"cost_{key}"] = amount_text(
+            f"{prefix}_{key}", confusion_at(ranking, at).cost(*costs)
+        )
+    differs = abs(decision.threshold - found["recommended"]) > 1e-9
+    yours = sentence(slots.pop("cost_current"), " at your threshold, ")
+    yours = either("ABS(threshold-recommended_threshold)>1E-9", differs, yours, "")
+    return live(template, yours=yours, **slots)
 
 
 def on_accuracy(accuracy: Formula, baseline: Formula) -> Formula:
@@ -122,6 +130,14 @@ def on_auc(auc: Formula) -> Formula:
     verdicts = quality.WORSE_THAN_GUESSING, quality.GUESSING
     verdict = either(f"ROUND({auc.text},9)<0.5", round(auc.value, 9) < 0.5, *verdicts)
     return live(quality.SHEET_AUC, auc=auc, verdict=verdict)
+
+
+def on_ranking(performance: Performance) -> Formula:
+    """The twin of `quality.grade`, for the rows judged."""
+    words = {least: fill(quality.RANKS, grade=grade) for least, grade in quality.GRADES.items()}
+    choices = {"MIN(model_auc,auc_low)<=0.5": quality.NO_SKILL}
+    choices |= {f"ROUND(model_auc,3)>={least}": said for least, said in words.items() if least}
+    return replace(first_of(choices, words[0]), value=quality.grade(performance))
 
 
 def on_gains(ranking: Ranking) -> Formula:

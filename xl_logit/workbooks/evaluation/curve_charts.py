@@ -5,39 +5,53 @@ from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
 from xl_logit.workbooks.kit import Area, Axis, Chart, Series, styles
 
 
-def cost(curves: Curves) -> Chart:
+def cost(curves: Curves, rows: JudgedRows) -> Chart:
     table, marks = curves.by_threshold, curves.marks
     return Chart(
-        "Cost of mistakes",
-        "Line chart of the total cost of mistakes at each threshold, with your threshold marked.",
+        rows.titled("Cost of mistakes"),
+        "Line chart of the total cost of mistakes at each threshold, marking yours and the best.",
         _thresholds(curves),
         Axis("Total cost", 0, format="#,##0"),
         [
             Series("Total cost", table["threshold"], table["cost"]),
             Series("Your threshold", marks["threshold"], marks["cost"], styles.INK, "points"),
+            Series(
+                marks["name"],
+                marks["best"],
+                marks["at_best"],
+                styles.ORANGE,
+                "points",
+                in_legend=False,
+                named_at="b",
+            ),
         ],
     )
 
 
-def rates(curves: Curves) -> Chart:
+def rates(curves: Curves, rows: JudgedRows) -> Chart:
     table, marks = curves.by_threshold, curves.marks
     return Chart(
-        "Sensitivity and specificity",
+        rows.titled("Sensitivity and specificity"),
         "Line chart: as the threshold rises, sensitivity falls and specificity rises.",
         _thresholds(curves),
         _share("Share of the class"),
         [
-            Series("Sensitivity", table["threshold"], table["sensitivity"]),
-            Series("Specificity", table["threshold"], table["specificity"], styles.ORANGE),
+            Series("Events caught (sensitivity)", table["threshold"], table["sensitivity"]),
+            Series(
+                "Non-events left alone (specificity)",
+                table["threshold"],
+                table["specificity"],
+                styles.ORANGE,
+            ),
             Series("Your threshold", marks["threshold"], marks["ends"], styles.INK, "dashed"),
         ],
     )
 
 
-def roc(curves: Curves) -> Chart:
+def roc(curves: Curves, rows: JudgedRows) -> Chart:
     points, marks = curves.by_share, curves.marks
     return Chart(
-        "ROC curve",
+        rows.titled("ROC curve", expected=False),
         "ROC curve of events caught against false alarms, with your threshold and guessing marked.",
         _share("Non-events flagged (1 − specificity)"),
         _share("Events caught (sensitivity)"),
@@ -51,10 +65,10 @@ def roc(curves: Curves) -> Chart:
     )
 
 
-def gains(curves: Curves) -> Chart:
+def gains(curves: Curves, rows: JudgedRows) -> Chart:
     points = curves.by_share
     return Chart(
-        "Cumulative gains",
+        rows.titled("Gains"),
         "Line chart of the share of events caught against the share of cases worked, best first.",
         _share("Cases worked, highest probability first"),
         _share("Events caught"),
@@ -71,7 +85,7 @@ def calibration(curves: Curves, rows: JudgedRows) -> Chart:
     high = 1 if not rows.ready and curves.marks["rates"].values[1] > 0.9 else None
     percent = "[=0]0%;[<0.1]0.0%;0%"
     return Chart(
-        "Calibration",
+        rows.titled("Calibration"),
         "Event rate seen against the rate expected in each group. Honest ones lie on the diagonal.",
         Axis("Event rate expected", 0, high, percent),
         Axis("Event rate seen", 0, high, percent),
@@ -89,8 +103,8 @@ def calibration(curves: Curves, rows: JudgedRows) -> Chart:
 
 def _thresholds(curves: Curves) -> Axis:
     if lowest := float(curves.by_threshold["threshold"].values[-1]):
-        return Axis("Threshold (log scale)", lowest, 1, log=True)
-    return Axis("Threshold", 0, 1, "0.0", 0.1, grid=False)
+        return Axis("Threshold (log scale)", lowest, 1, "[>=0.01]0%;0.0###%", log=True)
+    return Axis("Threshold", 0, 1, "0%", 0.1, grid=False)
 
 
 def _diagonal(name: str, ends: Area) -> Series:

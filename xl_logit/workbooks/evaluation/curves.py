@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +11,21 @@ from xl_logit.explain.statistics import CALIBRATION, labels_of
 from xl_logit.stats.calibration import Calibration, calibration
 from xl_logit.stats.confusion import confusion_at
 from xl_logit.stats.gains import gains
+from xl_logit.stats.thresholds import recommended_threshold
+from xl_logit.workbooks.evaluation.advice import threshold_text
 from xl_logit.workbooks.evaluation.bands import FIRST_EDGE
 from xl_logit.workbooks.evaluation.judged_rows import Decision, JudgedRows
-from xl_logit.workbooks.kit import Area, ArrayFormula, Book, Formula, Page, SheetColumn, SheetTable
+from xl_logit.workbooks.kit import (
+    Area,
+    ArrayFormula,
+    Book,
+    Formula,
+    Page,
+    SheetColumn,
+    SheetTable,
+    either,
+    sentence,
+)
 
 STEPS = 200
 GROUPS = 10
@@ -82,24 +95,14 @@ def _thresholds(rows: JudgedRows) -> Floats:
 def _by_threshold(
     page: Page, rows: JudgedRows, decision: Decision, thresholds: Floats
 ) -> SheetTable:
-    matrices = [confusion_at(rows.ranking, threshold - _SLACK) for threshold in thresholds]
-    flagged = {
-        1: [matrix.true_positives for matrix in matrices],
-        0: [matrix.false_positives for matrix in matrices],
+    ranking = rows.unseen or rows.ranking
+    matrices = [confusion_at(ranking, threshold - _SLACK) for threshold in thresholds]
+    flagged: dict[int, Any] = {
+        1: np.array([matrix.true_positives for matrix in matrices]),
+        0: np.array([matrix.false_positives for matrix in matrices]),
     }
-    # FREQUENCY counts up to an edge, so 1 - probability gives the cases at or above a threshold.
-    edges = page.sheet.area(page.row + 1, page.left, STEPS + 1).local
-    columns = [SheetColumn("edge", np.append(FIRST_EDGE, 1 - thresholds + _SLACK))]
-    for actual, running in flagged.items():
-        counts = [rows.left_out(actual, running[-1]), *np.diff(running, prepend=0)]
-        counting = ArrayFormula(rows.frequency(actual, "1-probability", edges), counts)
-        columns.append(SheetColumn(f"actual {actual}", counting, key=f"class_{actual}"))
-    bands = page.table(columns)
-
-    def so_far(actual: int) -> Formula:
-        counts = bands[f"class_{actual}"]
-        return Formula(f"SUM({counts[1].fixed}:{counts[1].local})", flagged[actual])
-
+    if rows.unseen is None:
+        flagged = _counted_live(page, rows, thresholds, flagged)
     costs = decision.prices
     cost = "cost_of_alarm*[@alarms]+cost_of_miss*(total_events-[@caught])"
     texts = {
@@ -110,11 +113,26 @@ def _by_threshold(
     return page.table(
         [
             SheetColumn("threshold", thresholds, key="threshold"),
-            SheetColumn("caught", so_far(1), key="caught"),
-            SheetColumn("alarms", so_far(0), key="alarms"),
+            SheetColumn("caught", flagged[1], key="caught"),
+            SheetColumn("alarms", flagged[0], key="alarms"),
             *(SheetColumn(key, rows.working(*pair), key=key) for key, pair in texts.items()),
         ]
     )
+
+
+def _counted_live(
+    page: Page, rows: JudgedRows, thresholds: Floats, flagged: dict[int, Floats]
+) -> dict[int, Formula]:
+    # FREQUENCY counts up to an edge, so 1 - probability gives the cases at or above a threshold.
+    edges = page.sheet.area(page.row + 1, page.left, STEPS + 1).local
+    columns = [SheetColumn("edge", np.append(FIRST_EDGE, 1 - thresholds + _SLACK))]
+    for actual, running in flagged.items():
+        counts = [rows.left_out(actual, running[-1]), *np.diff(running, prepend=0)]
+        counting = ArrayFormula(rows.frequency(actual, "1-probability", edges), counts)
+        columns.append(SheetColumn(f"actual {actual}", counting, key=f"class_{actual}"))
+    bands = page.table(columns)
+    firsts = {actual: bands[f"class_{actual}"][1] for actual in flagged}
+    return {k: Formula(f"SUM({cell.fixed}:{cell.local})", flagged[k]) for k, cell in firsts.items()}
 
 
 def _groups(page: Page, rows: JudgedRows, table: Calibration) -> SheetTable:
@@ -164,17 +182,32 @@ def _marks(
     page: Page, rows: JudgedRows, decision: Decision, groups: SheetTable, lowest: float
 ) -> SheetTable:
     matrix = confusion_at(rows.ranking, decision.threshold)
-    cost = "cost_of_alarm*false_positives+cost_of_miss*false_negatives"
+    ranking, prefix = rows.unseen or rows.ranking, "unseen_" * (rows.unseen is not None)
+    cost = f"cost_of_alarm*{prefix}false_positives+cost_of_miss*{prefix}false_negatives"
+    best = recommended_threshold(*decision.prices)
+    at_best = confusion_at(ranking, best).cost(*decision.prices)
     texts = {
         "threshold": (f"MAX(threshold,{lowest:G})", max(decision.threshold, lowest)),
-        "cost": (cost, matrix.cost(*decision.prices)),
+        "cost": (cost, confusion_at(ranking, decision.threshold).cost(*decision.prices)),
+        # Without costs, the recommendation's mark lies off the chart.
+        "best": (
+            f"IF(cost_given,MAX(recommended_threshold,{lowest:G}),2)",
+            max(best, lowest) if decision.costs else 2,
+        ),
+        "at_best": (
+            f"IF(cost_given,{prefix}cost_recommended,0)",
+            at_best if decision.costs else 0,
+        ),
         "sensitivity": ("true_positives/total_events", matrix.sensitivity),
         "alarms": ("false_positives/total_non_events", 1 - matrix.specificity),
     }
     columns = [SheetColumn(key, [rows.working(*pair)] * 2, key=key) for key, pair in texts.items()]
     expected, observed = groups["predicted_rate"], groups["observed_rate"]
     highest = Formula(f"MAX({expected},{observed})", max(*expected.values, *observed.values))
+    advised = sentence("Recommended: ", threshold_text(Formula("recommended_threshold", best)))
+    name = either("cost_given", decision.costs is not None, advised, " ")
     ends = [
+        SheetColumn("name", [rows.remark(name)], key="name"),
         SheetColumn("ends", [0, 1], key="ends"),
         SheetColumn("rates", [0, highest], key="rates"),
     ]

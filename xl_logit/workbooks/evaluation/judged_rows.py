@@ -77,6 +77,8 @@ class JudgedRows(ABC):
     """What to expect, where the rows judged are those fitted."""
     sampled: Performance | None = None
     """Of the rows judged, if they are not independent counts: formulas cannot test those."""
+    subject: str = ""
+    """What is predicted, for the titles of charts that may be copied to a slide."""
     coarse: bool = False
     """Whether the bands hide some of the order, which `write_within_bands` makes up for."""
     ready: ClassVar[str | None] = None
@@ -100,6 +102,14 @@ class JudgedRows(ABC):
         if rarer >= 100 or not (self.ranking.events % 1).any():
             return styles.COUNT
         return styles.DECIMAL_1 if rarer >= 10 else styles.DECIMAL_3
+
+    def titled(self, title: str, *, expected: bool = True) -> str:
+        """`expected` charts draw the cross-validated probabilities, where there are any."""
+        if not self.subject:
+            return title
+        source = "rows fitted" if self.fitted_here else "held-out rows"
+        crossed = expected and self.cross_validated
+        return f"{title}: {self.subject} ({'cross-validated' if crossed else source})"
 
     @abstractmethod
     def write_bands(self, sheet: Sheet, threshold: Formula) -> None:

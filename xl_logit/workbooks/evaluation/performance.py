@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from xl_logit.explain.figures import UNDEFINED
-from xl_logit.explain.quality import explain_calibration
+from xl_logit.explain.quality import explain_calibration, grade
 from xl_logit.explain.statistics import CALIBRATION, GAINS, labels_of
+from xl_logit.model.performance import Performance
 from xl_logit.stats.calibration import brier_score, hosmer_lemeshow
 from xl_logit.stats.gains import gains, ks_statistic
 from xl_logit.stats.roc import auc_interval
@@ -28,28 +29,35 @@ from xl_logit.workbooks.kit import (
 )
 from xl_logit.workbooks.sentences import plain_text
 
-CHART_ROWS = 14
+CHART_ROWS = 15
+_EVENTS = styles.NUMBER.but(format="[<10]0.0;#,##0")
 _GROUP = styles.COUNT.but(align="center")
 
 
 def write_performance(
     book: Book, rows: JudgedRows, curves: Curves, auc: Formula, confidence: Formula
 ) -> None:
-    page = book.page("Performance", [64, 3, *[10.5] * 6], landscape=False)
+    page = book.page("Performance", [78, 3, *[12] * 6], landscape=False)
     page.fit_one_page()
     unseen = " Gains and calibration are cross-validated." * bool(rows.cross_validated)
     page.title("How good is the model?", rows.scope + unseen)
     rows.write_notice(page)
 
-    page.heading("Ranking: do events get the higher probabilities?")
-    page.text(rows.remark(advice.on_auc(auc)), styles.CALLOUT)
-    figures = _beside(page, curve_charts.roc(curves))
-    _write_figures(figures, rows, curves, auc, confidence)
+    judged = rows.fixed or Performance(rows.ranking)
+    verdict = grade(judged) if rows.cross_validated else advice.on_ranking(judged)
+    said = sentence(verdict, " ", advice.on_gains(judged.ranking))
+    page.sheet.make_room(page.row, 28)
+    page.text(rows.remark(said), styles.VERDICT)
 
     source = ", cross-validated" * bool(rows.cross_validated)
     page.heading(f"Gains{source}: what does working down the list achieve?")
-    page.text(rows.remark(advice.on_gains((rows.fixed or rows).ranking)), styles.CALLOUT)
-    _write_gains(_beside(page, curve_charts.gains(curves)), rows, curves)
+    _write_gains(_beside(page, curve_charts.gains(curves, rows)), rows, curves)
+
+    fitted = ", on the rows fitted" * bool(rows.cross_validated)
+    page.heading(f"Ranking{fitted}: do events get the higher probabilities?")
+    page.text(rows.remark(advice.on_auc(auc)), styles.CALLOUT)
+    figures = _beside(page, curve_charts.roc(curves, rows))
+    _write_figures(figures, rows, curves, auc, confidence)
 
     page.heading(f"Calibration{source}: does a probability of 30% come true 30% of the time?")
     if rows.fixed:
@@ -151,11 +159,18 @@ def _write_gains(page: Page, rows: JudgedRows, curves: Curves) -> None:
     def caught_by(decile: str) -> str:
         return f"INDEX({caught},1+{STEPS // GROUPS}*{decile})"
 
-    events = f"total_events*([@gains_caught]-{caught_by('([@decile]-1)')})"
+    before = caught_by("([@decile]-1)")
+    events = f"total_events*([@gains_caught]-{before})"
+    shown = events
+    if rows.count_style is styles.COUNT:
+        # Rounding the running total gives whole events that still add up.
+        ends = (f"ROUND(ROUND(total_events*{share},6),0)" for share in ("[@gains_caught]", before))
+        so_far = np.floor(table.events.cumsum().round(6) + 0.5)
+        shown, table = "-".join(ends), replace(table, events=np.diff(so_far, prepend=0))
     formulas = {
-        "events": (events, styles.DECIMAL_1.but(shrink=True), None),
-        "event_rate": (f"[@events]*{GROUPS}/total_cases", styles.PERCENT, None),
-        "lift": (f"[@events]*{GROUPS}/total_events", styles.DECIMAL_2, "gains_lift"),
+        "events": (shown, rows.count_style.but(shrink=True), None),
+        "event_rate": (f"{events}*{GROUPS}/total_cases", styles.PERCENT, None),
+        "lift": (f"{events}*{GROUPS}/total_events", styles.DECIMAL_2, "gains_lift"),
         "share_of_events": (caught_by("[@decile]"), styles.PERCENT, "gains_caught"),
         "cumulative_lift": (f"[@gains_caught]*{GROUPS}/[@decile]", styles.DECIMAL_2, None),
     }
@@ -177,8 +192,8 @@ def _write_calibration(page: Page, rows: JudgedRows, curves: Curves) -> None:
     looks = {
         "group": _GROUP,
         "cases": styles.COUNT,
-        "expected": styles.DECIMAL_1,
-        "observed": styles.DECIMAL_1 if (table.observed % 1).any() else styles.COUNT,
+        "expected": _EVENTS,
+        "observed": _EVENTS if (table.observed % 1).any() else styles.COUNT,
     }
     columns = []
     for key, header in {"group": "Group", **labels_of(CALIBRATION, "sheet")}.items():

@@ -35,9 +35,10 @@ from xl_logit.workbooks.kit import (
 from xl_logit.workbooks.labels import short, short_text
 from xl_logit.workbooks.sentences import NOTHING
 
-THRESHOLD = styles.NUMBER.but(format="[<0.01]0.00####;0.00##")
+THRESHOLD = styles.NUMBER.but(format="[=0]0%;[<0.01]0.00#%;0.0%")
 _TOTAL_COST = styles.NUMBER.but(format="[=0]0;[<100]0.00;#,##0", bold=True)
 _COUNT_LABELS = (
+    "Cases flagged",
     "Events caught (true positives)",
     "False alarms (false positives)",
     "Events missed (false negatives)",
@@ -81,6 +82,8 @@ class _Outcomes:
     def count_cells(self, texts: Sequence[str], prefix: str = "") -> Iterator[Styled]:
         if self.option.key == "none":
             texts = ["0", "0", "total_events", "total_non_events"]
+        flagged = self._result("+".join(self.counts[:2]), self.matrix.flagged)
+        yield self.cell(flagged, self.rows.count_style.but(bold=True))
         for key, text in zip(COUNTS, texts, strict=True):
             kind = self.rows.summing if "SUM" in text else Formula
             name = prefix + key if prefix and self.option.current else None
@@ -113,7 +116,7 @@ def write_threshold(
     curves: Curves,
     cells: EvaluationCells,
 ) -> None:
-    page = book.page("Threshold", [37, 12.5, 12.5, 15, 14, 13, 13, 13], landscape=False)
+    page = book.page("Threshold", [34, 15, 15, 17, 17, 17, 17, 17], landscape=False)
     page.fit_one_page()
     page.title(
         "Where to draw the line",
@@ -121,16 +124,22 @@ def write_threshold(
     )
     rows.write_notice(page)
     matrix = confusion_at(rows.ranking, decision.threshold)
-    inputs, counts = page.split(4, 4)
-    _write_inputs(inputs, decision)
-    _write_matrix(counts, rows, matrix)
-    page.resume(inputs, counts)
+    left, right = page.split(4, 4)
+    _write_inputs(left, decision)
+    _write_matrix(left, rows, matrix)
+    right.chart(curve_charts.cost(curves, rows), left.row - right.row)
+    page.resume(left)
     page.gap(9)
-    result = sentence(cells.at_threshold(), " ", advice.on_accuracy(cells.accuracy, cells.baseline))
+    opening = "On the rows fitted, a" if cells.unseen else "A"
+    accuracy = advice.on_accuracy(cells.accuracy, cells.baseline)
+    result = sentence(cells.at_threshold(opening), " ", accuracy)
     page.text(rows.remark(result), styles.CALLOUT, lines=2)
-    invitation = "Type both costs to see the threshold that they recommend."
+    invitation = (
+        "Type both costs to see the threshold that they recommend. Until then, the chart counts "
+        "each mistake as 1."
+    )
     costs = cells.if_costed(cells.expected.cost_advice, invitation)
-    page.text(rows.remark(costs), styles.CALLOUT, lines=2 if cells.unseen else 3)
+    page.text(rows.remark(costs), styles.CALLOUT, lines=2)
     page.heading("Thresholds side by side" + ", on the rows fitted" * bool(cells.unseen))
     options = _options(workings, rows, decision)
     thresholds = _write_comparison(page, rows, decision, options)
@@ -145,21 +154,17 @@ def write_threshold(
         _write_unseen(
             page, rows, rows.unseen, decision, dict(zip(thresholds, options, strict=True))
         )
-    page.heading("Every threshold" + ", on the rows fitted" * bool(cells.unseen))
-    left, right = page.split(3, 5)
-    left.chart(curve_charts.cost(curves))
-    right.chart(curve_charts.rates(curves))
-    page.resume(left, right)
-    unpriced = "Until both costs are typed, the cost chart counts each mistake as 1."
-    page.note(cells.if_costed("", unpriced))
+    page.heading("Every threshold")
+    page.chart(curve_charts.rates(curves, rows), 13)
 
 
 def _write_inputs(page: Page, decision: Decision) -> None:
     page.heading("Your choices")
     share, money, cost = Between(0, 1), Between(0), styles.AMOUNT.but(shrink=True)
+    hint = "Follows the costs until you type one" if decision.follows_costs else "Such as 30%"
     for label, name, style, rule, note in [
-        ("Threshold", "threshold", THRESHOLD.but(bold=True), share, "From 0 to 1"),
-        ("A second threshold, to compare", "other_threshold", THRESHOLD, share, "From 0 to 1"),
+        ("Threshold", "threshold", THRESHOLD.but(bold=True), share, hint),
+        ("A second threshold, to compare", "other_threshold", THRESHOLD, share, "From 0% to 100%"),
         ("Cost of a false alarm", "cost_fp", cost, money, "Flagging a non-event"),
         ("Cost of a missed event", "cost_fn", cost, money, "Not flagging an event"),
     ]:
@@ -221,8 +226,8 @@ def _write_comparison(
     labels = [Styled("Threshold", styles.STRONG), *_COUNT_LABELS, *METRIC_LABELS.values(), _COST]
     columns, thresholds = [SheetColumn("", labels, styles.TEXT)], []
     for place, option in enumerate(options, start=1):
-        area = page.sheet.area(page.row + 1, page.left + place, 1 + len(COUNTS))
-        threshold, *counts = (area[row].local for row in range(len(area)))
+        area = page.sheet.area(page.row + 1, page.left + place, 2 + len(COUNTS))
+        threshold, _, *counts = (area[row].local for row in range(len(area)))
         flagged = [rows.total(f"{c}*(probability>={threshold})") for c in ("actual", "(1-actual)")]
         rest = [f"total_events-{counts[0]}", f"total_non_events-{counts[1]}"]
         column = _Outcomes(
@@ -246,7 +251,7 @@ def _write_unseen(
     labels = [*_COUNT_LABELS, *(METRIC_LABELS[key] for key in _UNSEEN_METRICS), _COST]
     columns = [SheetColumn("", labels, styles.TEXT)]
     for place, (threshold, option) in enumerate(options.items(), start=1):
-        area = page.sheet.area(page.row + 1, page.left + place, len(COUNTS))
+        area = page.sheet.area(page.row + 2, page.left + place, len(COUNTS))
         counts = [area[row].local for row in range(len(area))]
         column = _Outcomes(option, rows, confusion_at(ranking, option.value), threshold, counts)
         cells = [

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xl_logit.arrays import Floats
 from xl_logit.stats.ranking import Ranking
 from xl_logit.workbooks.kit import Book, Page, SheetColumn
 
@@ -10,16 +11,20 @@ _FINEST_PLACE = 8
 
 
 def listed(ranking: Ranking) -> Ranking:
-    """A long ranking is cut to four decimals, or three digits under 0.01, to keep it short.
-
-    Rounding down leaves the counts exact at any threshold that is typed to that many.
-    """
     if len(ranking.scores) <= MOST_PROBABILITIES:
         return ranking
-    zeros = np.floor(np.log10(np.maximum(ranking.scores, 1e-100)))
-    scale = 10.0 ** np.clip(2 - zeros, 4, _FINEST_PLACE)
-    scores = np.floor(ranking.scores * scale) / scale
+    scores = rounded_down(ranking.scores)
     return ranking.merged(np.diff(scores) < 0, scores)
+
+
+def rounded_down(probabilities: Floats) -> Floats:
+    """To four decimals, or three digits under 0.01, which keeps a list of them short.
+
+    Counts stay exact at any threshold that is typed to that many.
+    """
+    zeros = np.floor(np.log10(np.maximum(probabilities, 1e-100)))
+    scale = 10.0 ** np.clip(2 - zeros, 4, _FINEST_PLACE)
+    return np.floor(probabilities * scale) / scale
 
 
 def write_unseen(book: Book, ranking: Ranking) -> None:

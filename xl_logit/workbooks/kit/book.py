@@ -48,6 +48,10 @@ class Book(Definitions):
             sheet.set_width(column, width)
         return Page(sheet, row=1, left=2, columns=len(widths))
 
+    @property
+    def visible_sheets(self) -> list[str]:
+        return [name for name in self._tabs if self.sheets[name].worksheet.sheet_state == "visible"]
+
     def save(self, path: Path, *, force: bool = False, inputs: Iterable[Path] = ()) -> None:
         """Write the file whole or not at all. The same book always gives the same bytes."""
         with new_file(path, force=force, inputs=inputs) as file:
@@ -57,11 +61,15 @@ class Book(Definitions):
         self._arrange_tabs()
         write_package(self.workbook, self.sheets, file)
 
-    def _arrange_tabs(self) -> None:
+    @property
+    def _tabs(self) -> list[str]:
         listed = [name for name in self._order if name in self.sheets]
         others = [name for name in self.sheets if name not in listed]
         others.sort(key=lambda name: self.sheets[name].worksheet.sheet_state != "visible")
-        for position, name in enumerate(listed + others):
+        return listed + others
+
+    def _arrange_tabs(self) -> None:
+        for position, name in enumerate(self._tabs):
             self.workbook.move_sheet(name, position - self.workbook.sheetnames.index(name))
             self.sheets[name].worksheet.sheet_view.tabSelected = position == 0
 

@@ -25,6 +25,7 @@ from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
 from xl_logit.workbooks.kit import styles
 from xl_logit.workbooks.kit.cells import Area
 
+Look = Literal["line", "dashed", "points", "line and points"]
 Side = Literal["l", "r", "t", "b"]
 _EMU_A_POINT = 12_700
 _ROOM_FOR_NOTES = 2.1
@@ -49,7 +50,7 @@ class Series:
     x: Area
     y: Area
     colour: str = styles.BLUE
-    look: Literal["line", "dashed", "points", "line and points"] = "line"
+    look: Look = "line"
     x_errors: tuple[Area, Area] | None = None
     """Whiskers' lengths to the left and to the right."""
     in_legend: bool = True
@@ -67,6 +68,7 @@ class Chart:
     y: Axis
     series: Sequence[Series]
     bars: bool = False
+    legend: Side = "b"
 
     def native(self, area: Area) -> Any:
         chart: Any = BarChart(gapWidth=50) if self.bars else ScatterChart(scatterStyle="lineMarker")
@@ -80,6 +82,8 @@ class Chart:
         else:
             chart.series = list(map(_scatter, self.series))
         _finish(chart, self.title, [series.in_legend for series in self.series], area)
+        if chart.legend:
+            chart.legend.position = self.legend
         _style_axis(chart.x_axis, self.x, "b")
         _style_axis(chart.y_axis, self.y, "l")
         chart.y_axis.crossBetween = "between" if self.bars else "midCat"

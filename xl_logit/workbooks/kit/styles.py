@@ -56,6 +56,7 @@ SUBTITLE = TEXT.but(colour=GREY, vertical="top")
 HEADING = TEXT.but(size=13, bold=True, colour=NAVY, underline=NAVY, vertical="bottom")
 HEADER = Style(size=10, bold=True, colour=WHITE, fill=NAVY, wrap=True)
 CALLOUT = TEXT.but(fill=PALE_BLUE, indent=1)
+VERDICT = CALLOUT.but(size=12, bold=True, colour=NAVY, wrap=False, shrink=True)
 WARNING = TEXT.but(fill=PALE_ORANGE, colour="8A3B00", indent=1)
 
 NUMBER = Style(align="right")

@@ -6,14 +6,16 @@ from typing import Any
 
 from xl_logit.data.selection import columns_in
 from xl_logit.errors import DataError, LimitError, OptionError
+from xl_logit.explain.notes import plain_notes
 from xl_logit.keywords import with_keywords
 from xl_logit.limits import EXCEL_ROWS
+from xl_logit.model.campaign import Campaign
 from xl_logit.model.card_figures import Scorecard
 from xl_logit.model.findings import Findings
 from xl_logit.model.stored import SHEET, StoredModel
 from xl_logit.options import Names, Scaling, Stakes, taken
 from xl_logit.output import check_destination, user_path
-from xl_logit.wording import counted, quote
+from xl_logit.wording import counted, quote, shortened
 from xl_logit.workbooks.evaluation.judged_rows import Decision
 from xl_logit.workbooks.evaluation.sheets import write_evaluation
 from xl_logit.workbooks.kit import Book
@@ -23,25 +25,34 @@ from xl_logit.workbooks.prediction.fitted import coded_model, most_telling
 from xl_logit.workbooks.prediction.model_cells import write_lookup
 from xl_logit.workbooks.prediction.score import write_score
 from xl_logit.workbooks.prediction.what_if import write_what_if
+from xl_logit.workbooks.report.campaign import write_campaign
 from xl_logit.workbooks.report.data import write_data
+from xl_logit.workbooks.report.drivers import write_drivers
 from xl_logit.workbooks.report.fit_check import NOTICE
 from xl_logit.workbooks.report.listed_rows import ListedRows
 from xl_logit.workbooks.report.model import write_model
 from xl_logit.workbooks.report.odds_ratios import write_odds_ratios
+from xl_logit.workbooks.report.plan import shortened_list, write_plan
 from xl_logit.workbooks.report.rows import ReportRows, report_rows
 from xl_logit.workbooks.report.scorecard import write_scorecard
 from xl_logit.workbooks.report.summary import write_summary
 
 TABS = (
     "Summary",
+    "Drivers",
     "Scorecard",
     "Odds ratios",
     "Threshold",
+    "Campaign",
     "Performance",
     "What if",
     "Score",
     "Model",
     "Data",
+)
+_HOLDS_THE_ROWS = (
+    "This file holds the rows themselves, on the sheet Data. Share it only with people who may "
+    "see them, or write a copy without them (--no-rows)."
 )
 
 
@@ -78,7 +89,7 @@ def build_report(
     kept = columns_in(keep, model.dataset.table)
     _check(model)
     scorecard = Scorecard.of(model, scaling)
-    rows = report_rows(model)
+    campaign, rows = Campaign.of(model, decision), report_rows(model)
     judged = _judged(model, rows)
     book = Book(f"Predicting {model.outcome.description}", order=TABS)
     cells = write_lookup(book, coded_model(model), decision.cell)
@@ -90,9 +101,12 @@ def build_report(
     data = write_data(book, model, rows, kept, coefficients, decision.cell)
     evaluation = write_evaluation(book, judged, decision, confidence.level)
     write_model(book, model, rows, data)
-    write_summary(book, model, judged, evaluation)
     if scorecard:
         write_scorecard(book, scorecard, decision.cell)
+    write_drivers(book, model)
+    plan = write_plan(book, campaign, shortened_list(campaign), evaluation)
+    write_campaign(book, campaign, judged, plan)
+    write_summary(book, campaign, judged, evaluation, plan, plain_notes(model), _HOLDS_THE_ROWS)
     stored = StoredModel.of(model, scorecard.card.scaling if scorecard else None)
     book.sheet(SHEET, hidden=True).fill(1, 1, stored.to_cells())
     return book
@@ -136,4 +150,5 @@ def _judged(model: Findings, rows: ReportRows) -> ListedRows:
         NOTICE,
         None if held else model.cross_validated,
         judged if judged.drawn else None,
+        shortened(outcome.description, 30, "…"),
     )

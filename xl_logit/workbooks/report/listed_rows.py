@@ -32,6 +32,7 @@ class ListedRows(JudgedRows):
     notice: Formula
     cross_validated: Performance | None = None
     sampled: Performance | None = None
+    subject: str = ""
 
     def __post_init__(self) -> None:
         self.fitted_here = self.held_out is None

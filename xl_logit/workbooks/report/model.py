@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from xl_logit.explain.figures import UNDEFINED, confidence_text
+from xl_logit.explain.notes import technical_notes
 from xl_logit.explain.quality import explain_validation
 from xl_logit.explain.sampling import kind_of_test
 from xl_logit.explain.statistics import AUC, BRIER, FIT, JUDGED_ON, R_SQUARED, by_label
@@ -38,6 +39,10 @@ def write_model(book: Book, model: Findings, rows: ReportRows, data: DataCells) 
         page.fit_one_page()
     else:
         page.page_break()
+    if remarks := technical_notes(model):
+        page.heading("Terms to read with care")
+        for remark in remarks:
+            page.text(remark, styles.TEXT.but(size=10))
     _write_influence(page, model)
     write_fit_check(page, rows, data, label_span=3)
 

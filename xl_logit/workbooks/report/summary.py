@@ -1,145 +1,272 @@
 """The sheet Summary: enough, on one screen, to decide from."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from xl_logit.explain.drivers import explain_driver, explain_no_driver, strongest_drivers
-from xl_logit.explain.notes import data_notes, overview
-from xl_logit.explain.overlap import overlap_notes
-from xl_logit.explain.quality import explain_validation, where_judged
-from xl_logit.explain.sampling import unseen_notes
-from xl_logit.model.drivers import Driver
+from xl_logit.explain.drivers import explain_no_driver, strongest_drivers
+from xl_logit.explain.figures import percent
+from xl_logit.explain.headlines import headline
+from xl_logit.explain.note import Note
+from xl_logit.explain.notes import overview
+from xl_logit.explain.quality import NO_SKILL, explain_validation, grade, has_skill
+from xl_logit.model.campaign import Campaign
 from xl_logit.model.findings import Findings
-from xl_logit.workbooks.evaluation.advice import EvaluationCells, threshold_text
+from xl_logit.wording import counted, shortened
+from xl_logit.workbooks.evaluation.advice import EvaluationCells, amount_text, threshold_text
 from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
-from xl_logit.workbooks.evaluation.threshold import THRESHOLD
-from xl_logit.workbooks.kit import Book, Formula, Page, Style, decimal_text, sentence, styles
-from xl_logit.workbooks.kit.table import SheetColumn
-from xl_logit.workbooks.labels import short, width_for
-from xl_logit.workbooks.sentences import live
+from xl_logit.workbooks.kit import (
+    Axis,
+    Book,
+    Chart,
+    Formula,
+    Page,
+    Series,
+    SheetColumn,
+    SortedBars,
+    Tile,
+    decimal_text,
+    either,
+    sentence,
+    styles,
+    tile_widths,
+    write_links,
+    write_tiles,
+)
+from xl_logit.workbooks.report.campaign import MONEY, on_payoff
+from xl_logit.workbooks.report.plan import Plan, Reach, share
+from xl_logit.workbooks.sentences import NOTHING, Words, live
 
-MOST_DOTS = 5
-# Four tiles with gaps between them. The first is cut in three, for the tables underneath.
-_TILE_WIDTH, _GAP, _DOTS_WIDTH = 40, 1.5, 9
-_TILE_BANDS = (3, 1, 1, 1, 1, 1, 1)
+_CHART_ROWS, _TABLE_ROWS = 15, 4
+_FEWEST_BARS = 4
 _PADDING = 5
-_TILE = styles.TEXT.but(fill=styles.PALE_GREY, indent=1, colour=styles.GREY, size=10)
 _REMARK = styles.TEXT.but(size=10, underline=styles.RULE)
-_ABOUT_THE_FILE = (
-    "This file holds the rows themselves, on the sheet Data. Share it only with people who may "
-    "see them.",
-    "Yellow cells on the other sheets are yours to change. The drivers and any figure in italics "
-    "are fixed, as Python computed them.",
+_ABOUT_THE_CELLS = (
+    "Yellow cells on the other sheets are yours to change, and this sheet follows them. The "
+    "drivers and any figure in italics are fixed, as Python computed them."
 )
 
 
-@dataclass(frozen=True)
-class _Tile:
-    label: str
-    figure: Formula | float
-    style: Style
-    caption: Formula
-
-
-def write_summary(book: Book, model: Findings, rows: JudgedRows, cells: EvaluationCells) -> None:
-    strongest = strongest_drivers(model)
-    names = width_for(map(_name_of, strongest), 17, 30)
-    first_tile = (names, _DOTS_WIDTH, _TILE_WIDTH - names - _DOTS_WIDTH)
-    page = book.page("Summary", [*first_tile, *(_GAP, _TILE_WIDTH) * 3])
+def write_summary(
+    book: Book,
+    campaign: Campaign,
+    rows: JudgedRows,
+    cells: EvaluationCells,
+    plan: Plan,
+    notes: Sequence[Note],
+    about: str,
+) -> None:
+    """`about` says what the file holds. Every other sheet must have been written."""
+    model = campaign.findings
+    page = book.page("Summary", tile_widths())
     page.fit_one_page()
-    page.title(f"Predicting {short(model.outcome.description)}", overview(model))
-    rows.write_notice(page)
-    found = [*unseen_notes(model), *data_notes(model)]
-    for warning in (note.text for note in found if note.warning):
+    _write_title(page, model)
+    write_links(page, book.visible_sheets[1:])
+    for warning in (note.text for note in notes if note.warning):
         page.text(warning, styles.WARNING)
-        page.gap(6)
-    tiles = [*_quality(model, cells), *_action(rows, cells)]
-    bands = page.split(*_TILE_BANDS)[::2]
-    for band, tile in zip(bands, tiles, strict=True):
-        _write_tile(band, tile)
-    page.resume(*bands)
-    _write_decision(page, model, cells)
-    _write_drivers(page, model, strongest)
-    page.heading("Worth knowing")
-    _write_notes(page, "Read with care", [*_doubts(model), *overlap_notes(model)])
-    _write_notes(page, "About the data", [note.text for note in found if not note.warning])
-    _write_notes(page, "About this file", _ABOUT_THE_FILE)
-
-
-def _write_tile(page: Page, tile: _Tile) -> None:
-    page.sheet.make_room(page.row, 22)
-    page.text(tile.label, _TILE.but(bold=True, vertical="bottom"))
-    fixed = not isinstance(tile.figure, Formula)
-    large = _TILE.but(size=24, bold=True, colour=styles.BLUE, format=tile.style.format)
-    page.text(tile.figure, large.as_fixed() if fixed else large)
-    page.sheet.make_room(page.row, 21)
-    page.text(tile.caption, _TILE.but(vertical="top", wrap=False, shrink=True))
-
-
-def _quality(model: Findings, cells: EvaluationCells) -> list[_Tile]:
-    """On unseen rows where there are any: the holdout's, or else cross-validated."""
-    auc = cells.auc
-    baseline = live("Always guessing the larger class gives {share:.1%}", share=cells.baseline)
-    fitted = f"{model.auc:.3f}" if model.holdout else decimal_text(auc.text, auc.value, 3)
-    beside = sentence(fitted, " on the rows fitted. Guessing gives 0.5")
-    if not model.holdout and (crossed := model.cross_validated):
-        return [
-            _Tile("How well it ranks: AUC, cross-validated", crossed.auc, styles.DECIMAL_3, beside),
-            _Tile("Accuracy, cross-validated", cells.expected.accuracy, styles.PERCENT, baseline),
-        ]
-    where = "held-out rows" if model.holdout else "the rows fitted"
-    caption = beside if model.holdout else sentence("Guessing gives 0.5")
-    return [
-        _Tile(f"How well it ranks: AUC on {where}", auc, styles.DECIMAL_3, caption),
-        _Tile(f"Accuracy on {where}", cells.accuracy, styles.PERCENT, baseline),
-    ]
-
-
-def _action(rows: JudgedRows, cells: EvaluationCells) -> list[_Tile]:
-    which = "cases" if rows.fitted_here else "held-out cases"
-    expected = cells.expected
-    caught = "Events caught, cross-validated" if cells.unseen else "Events caught at your threshold"
-    effort = live("By flagging {flagged:.0f} of {cases:.0f} {which}", which=which, **vars(expected))
-    unpriced = cells.if_costed("", "No costs typed yet. ")
-    current = sentence(unpriced, "Your threshold is ", threshold_text(cells.threshold))
-    return [
-        _Tile(caught, expected.sensitivity, styles.WHOLE_PERCENT, effort),
-        _Tile("Threshold that your costs recommend", cells.recommended, THRESHOLD, current),
-    ]
-
-
-def _write_decision(page: Page, model: Findings, cells: EvaluationCells) -> None:
-    page.heading("The decision")
-    invitation = "For a recommended threshold, type what each mistake costs on the sheet Threshold."
-    page.text(cells.if_costed(cells.expected.cost_advice, invitation), styles.CALLOUT, lines=2)
-    page.sheet.make_room(page.row, 22)
-    page.text(cells.expected.at_threshold(f"{where_judged(model)}, a"), styles.TEXT.but(indent=1))
-
-
-def _write_drivers(page: Page, model: Findings, shown: list[Driver]) -> None:
-    page.heading("The strongest drivers")
-    if not shown:
-        page.text(explain_no_driver(model))
-        return
-    dots = ["●" * max(math.ceil(MOST_DOTS * d.strength / shown[0].strength), 1) for d in shown]
-    sentences = [explain_driver(model, driver) for driver in shown]
-    for place in range(len(shown)):
-        page.sheet.make_room(page.row + place, 22)
-    columns = [
-        SheetColumn("", list(map(_name_of, shown)), styles.STRONG),
-        SheetColumn("", dots, styles.PLAIN.but(colour=styles.BLUE, size=10, shrink=True)),
-        SheetColumn("", sentences, styles.TEXT, span=page.columns - 2),
-    ]
-    page.table(columns, header=False)
+        page.gap(4)
+    _write_verdict(page, model, rows, plan)
+    write_tiles(page, [*_action(campaign, rows, cells, plan), _payoff(cells, plan), _auc(model)])
+    page.gap(6)
+    left, _, right = page.split(7, 1, 7)
+    _write_drivers(left, plan.page, model)
+    _write_choices(right, rows, plan)
+    right.chart(_gains(campaign, rows, plan), _CHART_ROWS - _TABLE_ROWS)
+    page.resume(left, right)
     page.note(
-        "More dots, more weight in the model. These are associations, not causes. "
-        "The sheet Odds ratios has them all."
+        "Bars rank the drivers with the other predictors held fixed; their labels are plain event "
+        f"rates. They are associations, not causes. {_basis(model)}"
+    )
+    page.heading("Worth knowing")
+    _write_notes(page, "The model", [overview(model), explain_validation(model)])
+    _write_notes(page, "The data", [note.text for note in notes if not note.warning])
+    _write_notes(page, "This file", [about, _ABOUT_THE_CELLS])
+
+
+def _write_title(page: Page, model: Findings) -> None:
+    left, right = page.split(11, 4)
+    title = f"Predicting {shortened(model.outcome.description, 70, '…')}"
+    page.sheet.make_room(page.row, 30)
+    left.text(title, styles.TITLE.but(size=18, wrap=False, shrink=True))
+    size = f"{counted(model.n, 'case')}, {counted(len(model.predictors), 'predictor')}"
+    right.text(size, styles.NOTE.but(align="right"))
+    page.resume(left)
+
+
+def _basis(model: Findings) -> str:
+    if model.holdout:
+        return "The other figures are of the held-out rows."
+    if model.cross_validated:
+        return "The other figures are cross-validated."
+    return "The other figures are of the rows fitted."
+
+
+def _write_verdict(page: Page, model: Findings, rows: JudgedRows, plan: Plan) -> None:
+    chosen, everyone = plan.chosen, plan.everyone
+    action = live(
+        "Act on the top {share:.0%} to catch {caught:.0%} of {event}{payoff}",
+        share=share(chosen.cases, everyone.cases),
+        caught=share(chosen.events, everyone.events),
+        event=shortened(model.outcome.description, 40, "…"),
+        payoff=on_payoff(plan),
+    )
+    cases = chosen.cases
+    action = either(f"{cases.text}>0", cases.value > 0, action, "As things are set, act on no one.")
+    if model.unseen is None:
+        verdict = sentence("The data is too thin to test the model, so do not rely on it yet.")
+    elif has_skill(model.unseen):
+        verdict = sentence(grade(model.unseen), " ", action)
+    else:
+        verdict = sentence(NO_SKILL, " Do not choose cases by it.")
+    notice, stale = rows.notice.text, f'{rows.notice.text}<>""'
+    page.sheet.make_room(page.row, 28)
+    area = page.text(
+        either(stale, False, Formula(notice, ""), verdict), styles.VERDICT.but(size=14)
+    )
+    page.sheet.highlight(area, f"{area.local}={notice}", styles.WARNING.but(bold=True))
+    page.gap(6)
+
+
+def _action(campaign: Campaign, rows: JudgedRows, cells: EvaluationCells, plan: Plan) -> list[Tile]:
+    chosen, everyone = plan.chosen, plan.everyone
+    why = sentence("the top tenth, until you type costs")
+    reasons: dict[str, Words] = {
+        "threshold": sentence("a probability of ", threshold_text(cells.threshold), " or more"),
+        "capacity": "all that you can contact",
+        "gain": "those expected to pay",
+    }
+    for rule, words in reasons.items():
+        why = plan.if_rule(rule, words, why)
+    which = live("{share:.0%}: {why}", share=share(chosen.cases, everyone.cases), why=why)
+    of_all = live("{caught:.0f} of {events:.0f}", caught=chosen.events, events=everyone.events)
+    event = shortened(campaign.findings.outcome.description, 26, "…")
+    count = rows.count_style
+    return [
+        Tile(live("Cases to act on, of {all:.0f}", all=everyone.cases), chosen.cases, count, which),
+        Tile(
+            "Events that this catches",
+            share(chosen.events, everyone.events),
+            styles.WHOLE_PERCENT,
+            sentence(of_all, f" with {event}"),
+        ),
+    ]
+
+
+def _payoff(cells: EvaluationCells, plan: Plan) -> Tile:
+    """Until there is money to count, it is the lift."""
+    chosen, everyone, best = plan.chosen, plan.everyone, plan.paying.payoff
+    cases, base = chosen.cases, share(everyone.events, everyone.cases)
+    lift = decimal_text(
+        f"{chosen.events.text}/{cases.text}/({base.text})",
+        chosen.events.value / cases.value / base.value if cases.value else 0,
+        1,
+    )
+    times = either(f"{cases.text}>0", cases.value > 0, sentence(lift, " times"), NOTHING)
+    amount, most = (amount_text(each.text, each.value) for each in (chosen.payoff, best))
+    advised = replace(cells.recommended, value=cells.recommended.value if plan.costed.value else 0)
+    elsewhere = either(
+        f"ABS(threshold-{advised.text})>1E-9",
+        abs(cells.threshold.value - advised.value) > 1e-9,
+        sentence("Costs recommend ", threshold_text(advised), ", which saves ", most),
+        "Against acting on no one",
+    )
+    unlimited = sentence("With no limit on contacts, ", most)
+    return Tile(
+        plan.by_payoff("Profit to expect", "What it saves", "Better than picking at random"),
+        plan.by_payoff(amount, amount, times),
+        styles.PLAIN,
+        plan.by_payoff(
+            plan.if_rule("capacity", unlimited, "After the cost of the contacts"),
+            plan.if_rule("capacity", unlimited, elsewhere),
+            "For the saving, type costs on Threshold",
+        ),
     )
 
 
-def _name_of(driver: Driver) -> str:
-    return short(driver.name).replace("_", " ")
+def _auc(model: Findings) -> Tile:
+    where = "on held-out rows" if model.holdout else "cross-validated"
+    label = f"How well it ranks: AUC {where}" if model.unseen else "AUC on the rows fitted"
+    auc = (model.unseen or model.in_sample).auc
+    return Tile(label, auc, styles.DECIMAL_3.as_fixed(), "0.5 is guessing, and 1 is perfect")
+
+
+def _write_drivers(page: Page, workings: Page, model: Findings) -> None:
+    if not (shown := strongest_drivers(model)):
+        page.text(explain_no_driver(model), styles.STRONG.but(indent=1, wrap=False, shrink=True))
+        return
+    said, spare = [headline(driver.bands) for driver in shown], max(_FEWEST_BARS - len(shown), 0)
+    sizes = [driver.strength / shown[0].strength for driver in shown]
+    columns = {
+        "label": [each.label for each in said] + [" "] * spare,
+        "size": sizes + [0] * spare,
+        "more": [size * each.more for size, each in zip(sizes, said, strict=True)] + [0] * spare,
+        "fewer": [size * (not each.more) for size, each in zip(sizes, said, strict=True)]
+        + [0] * spare,
+        "rates": [each.rates for each in said],
+    }
+    table = workings.table([SheetColumn(key, cells, key=key) for key, cells in columns.items()])
+    event, rate = shortened(model.outcome.description, 36, "…"), model.population.rate
+    chart = SortedBars(
+        f"What drives {event} ({percent(rate, 1 if rate >= 0.01 else 3)} overall)",
+        f"Bars of the strongest drivers: {'; '.join(f'{s.label}, {s.rates}' for s in said)}.",
+        "Strength in the model. Each label gives the event rate.",
+        table["label"],
+        table["size"],
+        table["rates"],
+        [
+            ("Goes with a higher rate", table["more"], styles.ORANGE),
+            ("Goes with a lower rate", table["fewer"], styles.BLUE),
+        ],
+    )
+    page.chart(chart, _CHART_ROWS)
+
+
+def _write_choices(page: Page, rows: JudgedRows, plan: Plan) -> None:
+    nothing, everyone = Formula("0", 0), plan.everyone
+    reaches = [plan.chosen, everyone, Reach(nothing, nothing, nothing)]
+
+    def less(first: Formula, second: Formula) -> Formula:
+        return Formula(f"{first.text}-{second.text}", first.value - second.value)
+
+    def total(reach: Reach) -> Formula:
+        cost = less(plan.cost_of_nothing, reach.payoff)
+        text = f"IF({plan.priced.text},{reach.payoff.text},{cost.text})"
+        return plan.if_paid(Formula(text, (reach.payoff if plan.priced.value else cost).value))
+
+    top = live("The top {share:.0%}", share=share(plan.chosen.cases, everyone.cases))
+    count = rows.count_style.but(shrink=True)
+    money = plan.by_payoff("Profit", "Total cost", "Total cost")
+    table = page.table(
+        [
+            SheetColumn("Act on", [top, "Everyone", "No one"], styles.TEXT.but(indent=1), span=2),
+            SheetColumn("Cases", [reach.cases for reach in reaches], count),
+            SheetColumn("Events caught", [reach.events for reach in reaches], count, span=2),
+            SheetColumn("False alarms", [less(r.cases, r.events) for r in reaches], count),
+            SheetColumn(money, list(map(total, reaches)), MONEY),
+        ]
+    )
+    page.sheet.highlight(table.body[0], "TRUE", styles.STRONG.but(fill=styles.PALE_BLUE))
+
+
+def _gains(campaign: Campaign, rows: JudgedRows, plan: Plan) -> Chart:
+    acted = share(plan.chosen.cases, plan.everyone.cases)
+    caught = share(plan.chosen.events, plan.everyone.events)
+    name = live("The top {acted:.0%} catches {caught:.0%}", acted=acted, caught=caught)
+    cells = {"name": [name], "acted": [acted], "caught": [caught], "ends": [0, 1]}
+    marks = plan.page.table([SheetColumn(key, each, key=key) for key, each in cells.items()])
+    order = "expected gain" if campaign.column else "probability"
+    point = Series(marks["name"], marks["acted"], marks["caught"], styles.ORANGE, "points")
+    return Chart(
+        rows.titled("Gains"),
+        "Line chart of the share of events caught against the share of cases acted on, best first.",
+        Axis(f"Cases acted on, highest {order} first", 0, 1, "0%", 0.2, grid=False),
+        Axis("Events caught", 0, 1, "0%", 0.25),
+        [
+            Series("At random", marks["ends"], marks["ends"], styles.GREY, "dashed"),
+            Series("The model", plan.curve["share"], plan.curve["caught"]),
+            point,
+        ],
+        legend="r",
+    )
 
 
 def _write_notes(page: Page, topic: str, notes: Sequence[str]) -> None:
@@ -147,8 +274,3 @@ def _write_notes(page: Page, topic: str, notes: Sequence[str]) -> None:
         text, label = "\n".join(f"• {note}" for note in notes), _REMARK.but(bold=True)
         row = page.field(topic, text, _REMARK, span=page.columns - 1, label_style=label).top
         page.sheet.make_room(row, page.sheet.row_height(row) + _PADDING)
-
-
-def _doubts(model: Findings) -> list[str]:
-    tested = model.unseen
-    return [] if tested and tested.auc >= 0.5 else [explain_validation(model)]
