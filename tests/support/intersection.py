@@ -10,7 +10,7 @@ _AGGREGATES = "AND AVERAGE COLUMNS COUNT COUNTA COUNTBLANK MAX MEDIAN MIN OR PRO
 # The arguments, counted from 0, that take a whole range.
 TAKES_RANGES = dict.fromkeys(_AGGREGATES.split(), _ANY) | {
     "COUNTIF": [0], "COUNTIFS": _ANY[::2], "SUMIF": [0, 2], "SUMIFS": [0, *_ANY[1::2]],
-    "INDEX": [0], "LARGE": [0], "SMALL": [0], "MATCH": [1], "RANK": [1],
+    "INDEX": [0], "LARGE": [0], "SMALL": [0], "MATCH": [1], "RANK": [1], "VLOOKUP": [1],
 }  # fmt: skip
 # These work out an expression over arrays even in an ordinary formula.
 TAKES_ARRAYS = {"FREQUENCY", "MINVERSE", "MMULT", "SUMPRODUCT"}

@@ -74,6 +74,32 @@ def _extreme():
     return table.assign(plan=table["plan"].replace("Plus", "two\nlines"))
 
 
+def bent(rows=700, seed=1):
+    """A bend, a step, telling blanks, a flag and two pairs, for a search to find."""
+    random = np.random.RandomState(seed)
+    table = pd.DataFrame(
+        {
+            "tenure": random.randint(0, 61, rows),
+            "income": np.where(
+                random.rand(rows) < 0.2, np.nan, random.normal(50, 10, rows).round(1)
+            ),
+            "plan": random.choice(["Basic", "Plus", "Gold", "7"], rows),
+            "code": random.choice(AWKWARD, rows),
+            "member": random.randint(0, 2, rows),
+        }
+    )
+    log_odds = (
+        1.5
+        - 0.3 * table["tenure"].clip(upper=10)
+        + (0.08 * (table["income"] - 50)).fillna(1.5)
+        + 4 * ((table["plan"] == "Plus") & (table["tenure"] >= 30))
+        - 4 * ((table["member"] == 1) & (table["plan"] == "Gold"))
+        + 1.5 * table["code"].isin(["a*", "<5"])
+        + table["member"]
+    )
+    return table.assign(y=random.binomial(1, expit(log_odds)))
+
+
 KINDS = {
     "churn": lambda: (EXAMPLES / "churn.csv", {"outcome": "churned"}),
     "bank": lambda: (EXAMPLES / "bank_standing.csv", {"formula": "Bad ~ Age * OtherCredit"}),
@@ -105,6 +131,7 @@ KINDS = {
     "blanks": lambda: (_with_blanks(), {"formula": "left ~ age + plan", "missing": "keep"}),
     "awkward": lambda: (_awkward(), {"outcome": "+outcome", "event": "<5"}),
     "extreme": lambda: (_extreme(), {"formula": "left ~ age + x0041_ * plan"}),
+    "auto": lambda: (bent(), {"outcome": "y", "model": "auto"}),
     "saturated": lambda: (_saturated(), {"outcome": "y"}),
 }
 

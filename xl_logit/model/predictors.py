@@ -24,6 +24,7 @@ class Predictor:
     `typical` is the reference level or the median. `stated_values` are those at which another
     predictor's effect is given: every level, both values of an indicator, or else the quartiles.
     A number that the model sees only in bands has their `edges`, and states each band.
+    `wide_step` is for a plot, where an effect over `step` may be too small to see.
     """
 
     name: str
@@ -35,6 +36,7 @@ class Predictor:
     step: float = math.nan
     two_valued: bool = False
     edges: tuple[float, ...] = ()
+    wide_step: float = math.nan
 
     @property
     def discrete(self) -> bool:
@@ -75,16 +77,25 @@ def describe_predictor(column: Input, values: Array, cases: Cases) -> Predictor:
     low, *quartiles, high = quantiles(numbers, weights, [0, 0.25, 0.5, 0.75, 1])
     if low < high and ((numbers == low) | (numbers == high)).all():
         typical = high if quartiles[1] == high else low
-        return Predictor(column.name, (), typical, (low, high), low, high, high - low, True)
+        span = high - low
+        return Predictor(
+            column.name, (), typical, (low, high), low, high, span, True, wide_step=span
+        )
     stated = tuple(dict.fromkeys(quartiles))
-    return Predictor(
-        column.name, (), quartiles[1], stated, low, high, sensible_step(numbers, weights)
-    )
-
-
-def sensible_step(numbers: Floats, weights: Floats | None) -> float:
-    """The power of ten at or below the standard deviation; 1 for small counts such as ages."""
     spread = standard_deviation(numbers, weights)
+    step = _sensible_step(numbers, spread)
+    wide = max(step, _round_within(min(spread, quartiles[2] - quartiles[0] or spread)))
+    return Predictor(column.name, (), quartiles[1], stated, low, high, step, wide_step=wide)
+
+
+def _sensible_step(numbers: Floats, spread: float) -> float:
+    """The power of ten at or below the standard deviation; 1 for small counts such as ages."""
     if not spread or (spread < WHOLE_STEP_BELOW and not (numbers % 1).any()):
         return 1.0
     return float(f"1e{math.floor(math.log10(spread))}")
+
+
+def _round_within(size: float) -> float:
+    """The largest of 1, 2, 5, 10, 20 and so on that is no more than this."""
+    digit, power = f"{size:.9e}".split("e")
+    return float(f"{max(d for d in (0, 1, 2, 5) if d <= float(digit))}e{power}")

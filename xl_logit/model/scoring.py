@@ -46,7 +46,8 @@ class Scoring:
     def scores(self) -> Predictions:
         scores = self.model.equation.score(self.table, self.as_of)
         for name, (low, high) in self.model.ranges.items():
-            far = _far_outside(scores.values[name], low, high)
+            least, most = plausible_range(low, high)
+            far = (scores.values[name] < least) | (scores.values[name] > most)
             scores.caution(
                 far, f"{name} is far outside the range fitted ({low:,.6g} to {high:,.6g})"
             )
@@ -188,10 +189,10 @@ class Scoring:
         return cases
 
 
-def _far_outside(numbers: Floats, low: float, high: float) -> Flags:
-    """Further beyond the range than it is wide, or a tenth of the least, as other units give."""
-    far: Flags = np.abs(numbers - (low + high) / 2) > 1.5 * (high - low)
-    return far | (numbers < low / 10) if 0 < high < 1000 * low else far
+def plausible_range(low: float, high: float) -> tuple[float, float]:
+    """As far beyond the range as it is wide, but no lower than other units would give."""
+    width = high - low
+    return max(low - width, low / 10 if 0 < high < 1000 * low else -np.inf), high + width
 
 
 def _same_non_event(found: Outcome, known: Outcome) -> bool:

@@ -130,14 +130,20 @@ def _changes(
         yield "blank", fill, "", ()
 
 
+def _just_before(edge: float, numbers: Floats) -> float:
+    last = float(numbers[numbers < edge].max(initial=numbers.min()))
+    rounded = (float(f"{last:.{digits}g}") for digits in range(4, 16))
+    return next((value for value in rounded if value < edge), last)
+
+
 def _turns(
     effect: AverageEffect, stretches: Sequence[Stretch], numbers: Floats, cases: Cases
 ) -> list[float]:
     """The two ends, and the few corners whose straight lines best follow the curve."""
     corners = {end for part in stretches for end in (part.low, part.high) if np.isfinite(end)}
-    # A step is told from the last value before it.
+    # A step is told from the last value before it, rounded.
     steps = {end for part in stretches if isinstance(part, Band) for end in (part.low, part.high)}
-    corners |= {float(numbers[numbers < end].max(initial=numbers.min())) for end in steps & corners}
+    corners |= {_just_before(end, numbers) for end in steps & corners}
     if len(corners) < 2:
         return []
     first, *inner, last = sorted(corners)

@@ -33,6 +33,10 @@ class ShrunkInference(Inference):
     def estimated(self) -> list[int]:
         return self.design.candidates
 
+    def covariance_of(self, contrasts: Floats) -> Floats:
+        free = contrasts @ self.design.to_terms
+        return free @ self._free_covariance @ free.T
+
     def std_error(self, contrast: Floats) -> float:
         used = np.flatnonzero(contrast)
         free = contrast[used] @ self.design.to_terms[used]

@@ -1,11 +1,13 @@
 """Users' labels of any length and spacing, in Python and in formulas."""
 
+import re
 from collections.abc import Iterable
 
 from xl_logit.wording import shortened
 from xl_logit.workbooks.kit.fitting import text_width
 
 LONGEST_LABEL = 60
+_LONGEST_NAME = 40
 _HARD_SPACE = "\u00a0"
 
 
@@ -28,6 +30,24 @@ def short_text(expression: str) -> str:
 def trimmed(label: str) -> str:
     """The Python twin of `trimmed_text`."""
     return " ".join(filter(None, label.replace(_HARD_SPACE, " ").split(" ")))
+
+
+def as_typed(label: str) -> str | int:
+    """Labels such as 0 and 1 are stored as numbers, as typing them gives. EXACT matches either."""
+    return int(label) if re.fullmatch("0|[1-9][0-9]{0,8}", label) else trimmed(label)
+
+
+def defined_names(prefix: str, labels: Iterable[str]) -> list[str]:
+    """Distinct names such as b_tenure, so that a person can read a formula."""
+    names: dict[str, str] = {}
+    for place, label in enumerate(labels):
+        words = re.findall("[A-Za-z0-9]+", label)
+        name = "_".join([prefix, *words])[:_LONGEST_NAME]
+        name = re.sub("_(?=x[0-9A-Fa-f]{4})", ".", name)  # _x0041_ would be read as an escape
+        if not words or name.lower() in names:
+            name = f"{name}__{place}"
+        names[name.lower()] = name
+    return list(names.values())
 
 
 def trimmed_text(expression: str) -> str:

@@ -1,6 +1,7 @@
 """The report's sheets What if and Score."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -129,3 +130,24 @@ def test_many_terms_and_levels_stay_within_excels_limits(write, monkeypatch):
     model = xl_logit.fit(pd.DataFrame(rows, columns=headers), "y", ["x1", "g1"])
     cells = typed_in(write(model), {"sweep_predictor": "g1", "sweep_from": 25})
     assert listed(cells, "sweep_values")[-1] == f"30. {model.predictors['g1'].levels[-1]}"
+
+
+@each_engine
+def test_score_flags_a_value_far_outside_those_fitted_and_still_scores_it(write, engine):
+    rows = [["age", "plan"], [85, "Gold"], [400, "Gold"], [0.45, "Gold"], [400, "Tin"]]
+    cells = typed_in(write("weights"), {"Score!F4": rows}, engine)
+    far = "age is far outside the range fitted"
+    assert cells["new_notes"][:4] == ["", far, far, "plan is a level that the model has not seen"]
+    assert len(listed(cells, "new_probabilities")) == 3
+    assert cells["new_status"].endswith("Not scored: 1. Scored with a note: 2.")
+
+
+def test_what_if_leads_with_probability_and_its_axis_names_the_predictor(write):
+    path = write("weights")
+    first = openpyxl.load_workbook(path)["What if"]._charts[0]
+    cells = typed_in(path, {"sweep_predictor": "plan"})
+    assert cells[first.title.tx.strRef.f] == "Probability of left = Yes as plan changes"
+    key = ", ".join(
+        f"{n} = {x}" for n, x in enumerate(model_of("weights").predictors["plan"].levels, 1)
+    )
+    assert cells[first.x_axis.title.tx.strRef.f] == f"plan: {key}"

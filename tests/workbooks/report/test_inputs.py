@@ -43,9 +43,10 @@ def shuffled(path):
     """The typed cells of Data in another order. Its formulas look along their own rows only."""
     cells = xlsx.read(path)
     rows = np.random.default_rng(0).permutation(len(cells["actual"])) + 2
-    typed = range(1, xlsx.locate("actual", cells.names)[1])
-    grid = [[cells.values.get(("Data", row, column)) for column in typed] for row in rows]
-    return {"Data!A2": grid}
+    last = max(column for sheet, _, column in cells.values if sheet == "Data")
+    typed = [column for column in range(1, last + 1) if ("Data", 2, column) not in cells.formulas]
+    source, *others = ([cells.values.get(("Data", row, at)) for row in rows] for at in typed)
+    return {"Data!A2": source, "Data!F2": [list(row) for row in zip(*others, strict=True)]}
 
 
 @each_engine
@@ -134,11 +135,11 @@ def test_the_example_report_is_one_that_excel_2016_opens(command, tmp_path):
 @pytest.mark.parametrize(
     "edit",
     [
-        lambda cells: {"Data!B2": cells["Data!B2"] + 1},
-        lambda cells: {"Data!B2": "text"},
-        lambda cells: {"Data!D2": {"Yes": "No", "No": "Yes"}[cells["Data!D2"]]},
-        lambda cells: {f"Data!C{cells['Data!C1:C241'].index(cells['Levels!B2']) + 1}": "Typo"},
-        lambda cells: {"Data!B242": [[30, "Gold", "No"]]},
+        lambda cells: {"Data!F2": cells["Data!F2"] + 1},
+        lambda cells: {"Data!F2": "text"},
+        lambda cells: {"Data!H2": {"Yes": "No", "No": "Yes"}[cells["Data!H2"]]},
+        lambda cells: {f"Data!G{cells['Data!G1:G241'].index(cells['Levels!B2']) + 1}": "Typo"},
+        lambda cells: {"Data!F242": [[30, "Gold", "No"]]},
         lambda cells: {"b_age": cells["b_age"] * 1.01},
     ],
     ids=["number", "text", "outcome", "mistyped reference level", "added row", "coefficient"],

@@ -31,7 +31,8 @@ def other_choices(model, sweep):
 def test_every_formula_follows_every_input(write, kind, engine, sweep):
     choices = other_choices(model_of(kind), sweep)
     changes = {name: getattr(choices, name) for name in (*SWEEP_INPUTS, "confidence")}
-    changes["effect_typed_steps"] = list(choices.steps.values())
+    if not model_of(kind).shrunk:
+        changes["effect_typed_steps"] = list(choices.steps.values())
     changes["case_values"] = list(choices.case.values())
     changes["Score!F4"] = choices.new_rows
     cross_check(xlsx.edit(write(kind), changes), engine, expected=write(kind, choices))

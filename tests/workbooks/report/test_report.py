@@ -56,11 +56,11 @@ def test_the_matrix_is_a_plain_countifs_over_an_if_column(write):
     cells = xlsx.read(write("churn"))
     sheet, column, row, _, _ = xlsx.locate("false_negatives", cells.names)
     assert cells.formulas[sheet, row, column] == "COUNTIFS(predicted,0,actual,1)"
-    assert [cells.formulas["Data", 2, column] for column in range(4, 8)] == [
-        "IF(EXACT($C2,event_label),1,0)",
-        "b_Intercept+b_tenure*$B2",
+    assert [cells.formulas["Data", 2, column] for column in range(2, 6)] == [
         "1/(1+EXP(-$E2))",
-        "IF($F2>=threshold,1,0)",
+        "IF($B2>=threshold,1,0)",
+        "IF(EXACT($G2,event_label),1,0)",
+        "b_Intercept+b_tenure*$F2",
     ]
 
 
@@ -147,9 +147,9 @@ def test_a_holdout_with_one_outcome_is_refused(write):
 @each_engine
 def test_awkward_labels_stay_text_and_count_correctly(write, engine):
     cells, (table, _) = recalculate(write("awkward"), engine), KINDS["awkward"]()
-    assert cells["Data!B1:E1"] == list(table.columns)
-    assert cells["Data!D2:D241"] == table["<é*"].tolist()
-    assert set(cells["Data!D2:D241"]) == set(AWKWARD)
+    assert cells["Data!F1:I1"] == list(table.columns)
+    assert cells["Data!H2:H241"] == table["<é*"].tolist()
+    assert set(cells["Data!H2:H241"]) == set(AWKWARD)
     assert cells["true_positives"] + cells["false_negatives"] == (table["+outcome"] == "<5").sum()
     assert cells["probability"] == pytest.approx(model_of("awkward").predict().tolist())
     assert "Actual: <5" in cells.text("Threshold")
@@ -160,8 +160,8 @@ def test_only_the_columns_used_or_kept_are_in_the_file(write):
         secret="private", code=[f"{at:05}" for at in range(240)], joined=pd.Timestamp("2026-03-01")
     )
     cells = xlsx.read(write(xl_logit.fit(table, formula="left ~ age"), keep="code,joined,age"))
-    assert cells["Data!A1:E1"] == ["Source row", "code", "joined", "age", "left"]
-    assert cells["Data!A2:C2"] == [1, "00000", 46_082]
+    assert cells["Data!F1:I1"] == ["code", "joined", "age", "left"]
+    assert [cells["Data!A2"], *cells["Data!F2:G2"]] == [1, "00000", 46_082]
     assert not {"private", "secret", "North"} & set(cells.values.values())
     assert "This file holds the rows" in cells.text("Summary")
 

@@ -12,11 +12,13 @@ class Definitions:
     def __init__(self) -> None:
         self.workbook = Workbook()
         self.names: dict[str, Area | str] = {}
+        self._taken: set[str] = set()
 
     def define(self, name: str, target: Area | str, comment: str | None = None) -> None:
         """Name an area, or a formula given without its `=`."""
-        if name.lower() in map(str.lower, self.names):
+        if name.lower() in self._taken:
             raise KeyError(f"The name {name} is defined twice")
+        self._taken.add(name.lower())
         self.names[name] = target
         self.workbook.defined_names[name] = DefinedName(
             name, comment=comment, attr_text=str(target)

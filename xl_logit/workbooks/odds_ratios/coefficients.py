@@ -67,8 +67,8 @@ def write_coefficients(
     table = page.table(columns, ruled=not live)
     figures = table["coefficients"].through(table["std_errors"])
     scales.reformat(page, figures, "OR(ABS({0})>=1E+5,AND({0}<>0,ABS({0})<0.001))", "0.00E+00")
-    ratios = table["term_ratios"].through(table["term_highs"])
-    scales.reformat(page, ratios, "ABS({0}-1)<0.001", "0.000000")
+    ratios = table["term_ratios"].through(table.columns.get("profile_upper", table["term_highs"]))
+    scales.tell_from_one(page, ratios)
     if live:
         scales.band(page, table, "term_names")
     return table["coefficients"]
@@ -115,6 +115,6 @@ def _profile_columns(terms: Sequence[TermEstimate], confidence: float) -> list[S
     lows = [estimate and estimate.odds_ratio_low for estimate in profiled]
     highs = [estimate and estimate.odds_ratio_high for estimate in profiled]
     return [
-        SheetColumn(f"Profile {side}, fixed {level}", limits, _RATIO.as_fixed())
+        SheetColumn(f"Profile {side}, fixed {level}", limits, _RATIO.as_fixed(), f"profile_{side}")
         for side, limits in (("lower", lows), ("upper", highs))
     ]

@@ -6,17 +6,18 @@ from xl_logit.explain.figures import confidence_text
 from xl_logit.model.crude import crude_ratios
 from xl_logit.model.estimates import Estimate
 from xl_logit.model.findings import Findings
+from xl_logit.model.odds_ratios import OddsRatio
 from xl_logit.workbooks.kit import Page, SheetColumn, styles
 from xl_logit.workbooks.labels import short
-from xl_logit.workbooks.odds_ratios.fitted_effects import strongest_first, usual_comparison
+from xl_logit.workbooks.odds_ratios.fitted_effects import usual_comparison
+from xl_logit.workbooks.prediction import scales
 from xl_logit.workbooks.sentences import NOTHING
 
 _RATIO = styles.RATIO.but(shrink=True, align="right").as_fixed()
 _REMARK = styles.TEXT.but(size=9, indent=1)
 
 
-def write_crude_and_adjusted(page: Page, findings: Findings) -> None:
-    ratios = strongest_first(findings, findings.odds_ratios)
+def write_crude_and_adjusted(page: Page, findings: Findings, ratios: list[OddsRatio]) -> None:
     if len(findings.predictors) < 2 or not ratios:
         return
     crude = crude_ratios(ratios, findings.design, findings.dataset.cases, findings.confidence)
@@ -39,7 +40,10 @@ def write_crude_and_adjusted(page: Page, findings: Findings) -> None:
         *_ratio_columns("Adjusted", adjusted),
         SheetColumn("Note", remarks, _REMARK, span=page.columns - 8),
     ]
-    page.table(columns)
+    table = page.table(columns)
+    for kind in ("crude", "adjusted"):
+        first = table[f"{kind}_ratios"]
+        scales.tell_from_one(page, page.sheet.area(first.top, first.left, len(first), 3))
 
 
 def _ratio_columns(kind: str, estimates: list[Estimate]) -> list[SheetColumn]:

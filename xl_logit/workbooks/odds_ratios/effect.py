@@ -25,8 +25,8 @@ class Effect:
     caveat: str = ""
     """Follows the words, with its leading space."""
     step_format: str = "General"
-    longest: tuple[str, str] = ("", "")
-    """The comparison and the words at about their longest, for which the row keeps room."""
+    ends: tuple[float | str, float | str] | None = None
+    """The values compared, shown in place of the comparison and its step. Numbers are inputs."""
 
 
 _BLANK, _ZERO = Formula('""', ""), Formula("0", 0.0)

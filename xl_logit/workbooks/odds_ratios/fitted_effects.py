@@ -9,26 +9,44 @@ import numpy as np
 
 from xl_logit.arrays import Floats
 from xl_logit.explain.figures import value_text
-from xl_logit.explain.odds import OVERLAPPING, group_text, odds_ratio_sentence, one_sided_counts
+from xl_logit.explain.odds import OVERLAPPING, group_text, one_sided_counts
 from xl_logit.model.findings import Findings
 from xl_logit.model.marginal import MarginalEffect
-from xl_logit.model.odds_ratios import OddsRatio
+from xl_logit.model.odds_ratios import OddsRatio, odds_ratios
 from xl_logit.terms.encoding import Case
 from xl_logit.terms.inputs import Stated
 from xl_logit.terms.parts import Quantity
 from xl_logit.workbooks.kit import Formula, Page, either, sentence
 from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.odds_ratios.effect import Effect, step_of
-from xl_logit.workbooks.odds_ratios.wording import MORE, VERSUS, WHERE, subject
+from xl_logit.workbooks.odds_ratios.wording import FROM_TO, MORE, VERSUS, WHERE, subject
+from xl_logit.workbooks.prediction.equation import weighted_coefficients
 from xl_logit.workbooks.prediction.scales import LARGEST_LOG_ODDS
 from xl_logit.workbooks.sentences import Words, live, plain_text
 
 _Row = TypeVar("_Row", OddsRatio, MarginalEffect)
+_TELLING = math.log(1.25)
 
 
 def strongest_first(findings: Findings, rows: list[_Row]) -> list[_Row]:
     places = {name: place for place, name in enumerate(findings.strongest_first)}
     return sorted(rows, key=lambda row: places[row.predictor.name])
+
+
+def at_telling_steps(findings: Findings) -> list[OddsRatio]:
+    """The odds ratios, with a wider step for each number whose usual one hardly moves the odds."""
+    telling = {
+        ratio.predictor.name
+        for ratio in findings.odds_ratios
+        if ratio.change != "blank" and abs(ratio.estimate.value) >= _TELLING
+    }
+    predictors = {
+        name: predictor if name in telling else replace(predictor, step=predictor.wide_step)
+        for name, predictor in findings.predictors.items()
+    }
+    if all(p.levels or p.step == findings.predictors[n].step for n, p in predictors.items()):
+        return findings.odds_ratios
+    return odds_ratios(findings.inference, predictors)
 
 
 def fitted_effects(
@@ -62,12 +80,7 @@ def _times(scale: Formula, figure: Formula) -> Formula:
 
 
 def _weighted_sum(findings: Findings, weights: Floats) -> Formula:
-    products = (
-        f"INDEX(coefficients,{at + 1})" + ("" if weight == 1 else f"*{_number(weight).text}")
-        for at, weight in enumerate(weights)
-        if weight
-    )
-    return Formula("+".join(products) or "0", float(weights @ findings.equation.coefficients))
+    return weighted_coefficients(enumerate(weights), weights @ findings.equation.coefficients)
 
 
 def _effect(workings: Page, findings: Findings, ratio: OddsRatio, step: Formula) -> Effect:
@@ -87,9 +100,6 @@ def _effect(workings: Page, findings: Findings, ratio: OddsRatio, step: Formula)
     comparison, who = _wording(ratio, step)
     adjusted = len(findings.predictors) > len(ratio.names)
     counts = one_sided_counts(findings, ratio)
-    longer, wordier = _wording(ratio, _number(12.25 * usual))
-    event = short(findings.outcome.description)
-    unclear = odds_ratio_sentence(wordier.value, event, 1, 0, 2, adjusted=adjusted)
     caveat = f" {OVERLAPPING}" if ratio.predictor.name in findings.overlaps else ""
     return Effect(
         sentence(short(ratio.predictor.name)),
@@ -103,7 +113,6 @@ def _effect(workings: Page, findings: Findings, ratio: OddsRatio, step: Formula)
         counts,
         caveat,
         "0%" if ratio.change == "doubling" else "General",
-        (longer.value, counts or unclear + caveat),
     )
 
 
@@ -125,7 +134,7 @@ def _wording(ratio: OddsRatio, step: Formula) -> tuple[Formula, Formula]:
         subjects = (subject(name, change, "", share, group) for change in ("doubling", "step"))
         who = either(f"{step.text}=1", step.value == 1, *subjects)
         return live(MORE + where, size=share, group=group), who
-    words = "From {start} to {end}" if ratio.change == "curve" else VERSUS
+    words = FROM_TO if ratio.change == "curve" else VERSUS
     to: Words = end
     if step.value:
         origin = _number(float(ratio.start))

@@ -1,5 +1,6 @@
-"""A forest plot drawn over a table's empty columns, so that each row's point lies in that row."""
+"""Forest plots that name their own rows, so that each can be copied to a slide."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,105 +9,163 @@ from openpyxl.chart.layout import Layout, ManualLayout
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 
-from xl_logit.workbooks.kit import Area, Axis, Chart, Formula, Page, Series, Sheet, styles
-from xl_logit.workbooks.kit.fitting import ROW_HEIGHT
+from xl_logit.wording import shortened
+from xl_logit.workbooks.kit import Area, Axis, Chart, Formula, Page, Series, styles
 from xl_logit.workbooks.kit.table import SheetColumn, SheetTable
+from xl_logit.workbooks.prediction.lines import NO_NAME
+from xl_logit.workbooks.sentences import live
 
-AXIS_HEIGHT = 36
 WIDEST_RATIO = 1_000
 """Beyond this, either way, a point or a limit is drawn at the edge."""
-_OUT_OF_SIGHT = -1_000  # Only #N/A or a place off the axis keeps a point from being drawn.
+MOST_ROWS = 12
+# In points: the title, what lies under the plot, and a row with a label of two lines.
+_ABOVE, _BELOW, _ROW = 34, 56, 20
+_LABEL_SHARE, _LONGEST_LINE = 0.52, 44
+_OUT_OF_SIGHT = -1  # Only #N/A or a place off the axis keeps a point from being drawn.
 _ALT_TEXT = (
-    "Forest plot on a log axis: each row's odds ratio as a point, with a line between its limits. "
-    "Rows whose limits include 1 are grey."
+    "Forest plot on a log axis: each comparison's odds ratio as a point, with a line between its "
+    "limits. Those whose limits include 1 are grey."
 )
 
 
 @dataclass(frozen=True)
 class _Forest(Chart):
-    axis_share: float = 0
+    height: float = 0
 
     def native(self, area: Area) -> Any:
         chart = super().native(area)
-        chart.x_axis.axPos, chart.x_axis.crosses = "t", "min"
-        chart.x_axis.title.layout = Layout(ManualLayout(xMode="edge", yMode="edge", x=0.2, y=0))
-        chart.layout = Layout(
-            ManualLayout(
-                "inner", "edge", "edge", x=0.07, y=self.axis_share, w=0.86, h=1 - self.axis_share
-            )
-        )
-        unseen = GraphicalProperties(noFill=True, ln=LineProperties(noFill=True))
-        chart.graphical_properties = chart.plot_area.graphicalProperties = unseen
-        for series in chart.series[1:3]:
-            series.marker.size = 6
-        # The last two series are there only to stretch the axis to the limits.
-        for series in chart.series[-2:]:
-            series.spPr = GraphicalProperties(ln=LineProperties(noFill=True))
+        chart.y_axis.crosses = "min"
+        top, bottom = _ABOVE / self.height, _BELOW / self.height
+        inner = {"x": _LABEL_SHARE, "y": top, "w": 0.96 - _LABEL_SHARE, "h": 1 - top - bottom}
+        chart.layout = Layout(ManualLayout("inner", "edge", "edge", **inner))  # type: ignore[arg-type]
+        for series in chart.series[:2]:
+            series.marker.size = 7
+        chart.series[3].spPr = GraphicalProperties(ln=LineProperties(noFill=True))
         return chart
 
 
-def draw_forest(
-    sheet: Sheet, place: Area, workings: Page, effects: SheetTable, *, grid: bool
+def draw_forests(
+    page: Page,
+    workings: Page,
+    effects: SheetTable,
+    title: Formula,
+    axis: Formula,
+    *,
+    one_plot: bool,
 ) -> None:
-    """`place` starts at the table's header, which holds the axis. Unused rows are empty text."""
-    ratios = effects["effect_ratios"]
-    heights = np.array(
-        [sheet.heights.get(row, ROW_HEIGHT) for row in range(place.top + 1, place.bottom + 1)]
-    )
-    bottoms = np.cumsum(heights)
-    used = np.array([value != "" and np.isfinite(value) for value in ratios.values])
+    """Plots down the band, a printed page each. Unused rows of `effects` are empty text."""
+    count, axis_title = len(effects.body), workings.field("Axis", axis)
+    plots = 1 if one_plot else math.ceil(count / MOST_ROWS)
+    for number, rows in enumerate(np.array_split(np.arange(1, count + 1), plots), start=1):
+        if number > 1:
+            page.page_break()
+        heading = live(f"{{title}} ({number} of {plots})", title=title) if plots > 1 else title
+        _draw(
+            page,
+            workings,
+            _points(workings, effects, rows),
+            workings.field("Title", heading),
+            axis_title,
+        )
+
+
+def _points(workings: Page, effects: SheetTable, rows: Any) -> SheetTable:
+    def of(name: str) -> list[Any]:
+        return [effects[name].values[row - 1] for row in rows]
+
+    used = np.array([name != "" for name in of("effect_predictors")])
 
     def drawn(name: str) -> Formula:
         # By name, the formula can be shared. Calc then calculates it and the table on opening,
         # without which fit.xlsx's table would miss the first paste.
-        area, cell = effects[name], f"INDEX({name},[@row])"
-        values = np.array([value if on else 1 for value, on in zip(area.values, used, strict=True)])
+        cell = f"INDEX({name},[@row])"
         inside = f"MAX(1/{WIDEST_RATIO},MIN({WIDEST_RATIO},{cell}))"
-        return Formula(
-            f"IF(ISNUMBER({cell}),{inside},1)", values.clip(1 / WIDEST_RATIO, WIDEST_RATIO)
-        )
+        values = np.where(used, of(name), 1).clip(1 / WIDEST_RATIO, WIDEST_RATIO)
+        return Formula(f"IF(ISNUMBER({cell}),{inside},1)", values)
 
     x, low, high = map(drawn, ("effect_ratios", "effect_lows", "effect_highs"))
     clear = (low.value > 1) | (high.value < 1)
-    middles = bottoms - heights / 2
+    places = np.arange(len(rows)) + 0.5
+    heights = np.where(used, 1 - places / max(used.sum(), 1), _OUT_OF_SIGHT)
 
     def height(condition: str, holds: Any) -> Formula:
-        return Formula(
-            f"IF({condition},[@middle],{_OUT_OF_SIGHT})", np.where(holds, middles, _OUT_OF_SIGHT)
-        )
+        values = np.where(holds, heights, _OUT_OF_SIGHT)
+        return Formula(f"IF({condition},[@y],{_OUT_OF_SIGHT})", values)
 
-    unclear = height(f"AND([@clear]<0,ISNUMBER(INDEX({ratios},[@row])))", used & ~clear)
     columns = [
-        SheetColumn("Row", np.arange(1, len(heights) + 1), key="row"),
-        SheetColumn("Middle", middles, key="middle"),
-        SheetColumn("Bottom", bottoms, key="bottom"),
+        SheetColumn("Row", rows, key="row"),
+        SheetColumn("Place", places, key="place"),
+        SheetColumn(
+            "Used", Formula("1*ISNUMBER(INDEX(effect_ratios,[@row]))", used * 1), key="used"
+        ),
+        SheetColumn(
+            "Height",
+            Formula(f"IF([@used]=1,1-[@place]/SUM([used]),{_OUT_OF_SIGHT})", heights),
+            key="y",
+        ),
         SheetColumn("Ratio", x, key="x"),
         SheetColumn("Low", low, key="low"),
         SheetColumn("High", high, key="high"),
         SheetColumn("Left", Formula("[@x]-[@low]", x.value - low.value), key="left"),
         SheetColumn("Right", Formula("[@high]-[@x]", high.value - x.value), key="right"),
         SheetColumn("Clear", height("OR([@low]>1,[@high]<1)", clear), key="clear"),
-        SheetColumn("Unclear", unclear, key="unclear"),
+        SheetColumn("Unclear", height("[@clear]<0", ~clear), key="unclear"),
+        SheetColumn(
+            "Label", _labels(of("effect_predictors"), of("effect_comparisons")), key="label"
+        ),
     ]
-    table = workings.table(columns, ruled=False)
-    last = Formula(
-        f"INDEX({table['bottom']},MAX(1,COUNT({ratios})))", bottoms[max(used.sum(), 1) - 1]
+    return workings.table(columns, ruled=False)
+
+
+def _labels(names: list[str], comparisons: list[str]) -> Formula:
+    """On two lines if one is too short, and the plot has room."""
+
+    def cut(text: str) -> str:
+        return f'IF(LEN({text})>{_LONGEST_LINE},LEFT({text},{_LONGEST_LINE - 1})&"…",{text})'
+
+    def label(name: str, comparison: str) -> str:
+        lines = [f"{name}: {comparison}" if name else NO_NAME]
+        if len(lines[0]) > _LONGEST_LINE and sum(map(bool, names)) <= MOST_ROWS:
+            lines = [f"{name}:", comparison]
+        return "\n".join(shortened(line, _LONGEST_LINE, "…") for line in lines)
+
+    name, comparison = "INDEX(effect_predictors,[@row])", "INDEX(effect_comparisons,[@row])"
+    whole = f'{name}&": "&{comparison}'
+    two_lines = "&CHAR(10)&".join(map(cut, (f'{name}&":"', comparison)))
+    splits = f"AND(LEN({whole})>{_LONGEST_LINE},SUM([used])<={MOST_ROWS})"
+    text = f'IF([@used]=0,"{NO_NAME}",IF({splits},{two_lines},{cut(whole)}))'
+    return Formula(text, tuple(map(label, names, comparisons)))
+
+
+def _draw(page: Page, workings: Page, points: SheetTable, title: Area, axis_title: Area) -> None:
+    low, high = min(0.9, *points["low"].values), max(1.1, *points["high"].values)
+    # The axis starts at a power of ten, and the labels hang just inside that.
+    edge = Formula(
+        f"1.001*10^INT(LOG10(MIN(0.9,{points['low']}))+1E-9)",
+        1.001 * 10 ** math.floor(math.log10(low) + 1e-9),
     )
-    columns = [SheetColumn("No effect", [1, 1], key="x"), SheetColumn("Down", [0, last], key="y")]
-    line = workings.table(columns)
-    whiskers = table["left"], table["right"]
-    series = [
-        Series("No effect", line["x"], line["y"], styles.INK, "dashed", in_legend=False),
-        Series(
-            "Limits exclude 1", table["x"], table["clear"], styles.BLUE, "points", whiskers, False
-        ),
-        Series(
-            "Limits include 1", table["x"], table["unclear"], "9AA5B1", "points", whiskers, False
-        ),
-        Series("Lower limit", table["low"], table["middle"], in_legend=False),
-        Series("Upper limit", table["high"], table["middle"], in_legend=False),
+    reach = [edge, Formula(f"MAX(1.1,{points['high']})", high)]
+    columns = [
+        SheetColumn("No effect", [1, 1], key="one"),
+        SheetColumn("Reach", reach, key="reach"),
+        SheetColumn("Up", [0, 1], key="y"),
     ]
-    across = Axis("Odds ratio (log scale)", log=True, grid=grid)
-    down = Axis("Row of the table", 0, float(bottoms[-1]), reverse=True, hidden=True)
-    share = sheet.heights[place.top] / (sheet.heights[place.top] + bottoms[-1])
-    sheet.draw(_Forest(None, _ALT_TEXT, across, down, series, axis_share=share), place)
+    frame = workings.table(columns)
+    whiskers, x = (points["left"], points["right"]), points["x"]
+    series = [
+        Series("Clearly different from 1", x, points["clear"], styles.BLUE, "points", whiskers),
+        Series("Limits include 1", x, points["unclear"], "9AA5B1", "points", whiskers),
+        Series("No effect", frame["one"], frame["y"], styles.INK, "dashed", in_legend=False),
+        Series("Reach of the axis", frame["reach"], frame["y"], in_legend=False),
+        *(
+            Series(label, frame["reach"][0], y, styles.INK, in_legend=False, named_at="l")
+            for row in range(len(x))
+            for label, y in [(points["label"][row], points["y"][row])]
+        ),
+    ]
+    rows, height = 0, 0.0
+    while height < _ABOVE + _BELOW + _ROW * min(max(len(x), 4), MOST_ROWS):
+        rows, height = rows + 1, height + page.sheet.row_height(page.row + rows)
+    across = Axis(axis_title, log=True)
+    up = Axis("Comparison", 0, 1, hidden=True)
+    page.chart(_Forest(title, _ALT_TEXT, across, up, series, height=height), rows)

@@ -1,14 +1,16 @@
 """The sheet Odds ratios: each comparison with its limits, its point and its meaning."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtr
 
 from xl_logit.stats.distributions import critical_z
-from xl_logit.workbooks.kit import Between, Book, Formula, Page, sentence, styles
-from xl_logit.workbooks.kit.fitting import height_of, line_count
+from xl_logit.workbooks.kit import Between, Book, Formula, Page, either, sentence, styles
 from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 from xl_logit.workbooks.labels import width_for
 from xl_logit.workbooks.odds_ratios import forest
@@ -16,13 +18,15 @@ from xl_logit.workbooks.odds_ratios.effect import UNUSED, Effect, step_of
 from xl_logit.workbooks.odds_ratios.wording import finding
 from xl_logit.workbooks.prediction import scales
 from xl_logit.workbooks.prediction.model_cells import FEWEST_ROWS, ModelCells
-from xl_logit.workbooks.sentences import live
+from xl_logit.workbooks.sentences import Words, live, plain_text
 
-_WIDTHS = (27, 10.5, 10, 10, 10, 11, 11, 11, 11, 10, 10, 36)
-_FOREST_COLUMNS = _WORDS_COLUMNS = 3
-_LEAST_ROW_HEIGHT, _LIVE_ROW_HEIGHT = 27, 39
+# After the predictor's column: six for the table, then five that fill the screen under the plots.
+_STEP_WIDTHS, _ENDS_WIDTHS = (24, 10.5, 9.5, 9.5, 9.5, 9.5), (16, 22, 8.5, 8.5, 8.5, 9)
+_PLOT_WIDTHS, _SCREEN_WIDTH = (10, 10, 10, 10), 156
+_ROW_HEIGHT, _LIVE_ROW_HEIGHT = 22, 30
 _COMPARISON = styles.TEXT.but(size=10)
-_WORDS = styles.TEXT.but(size=9, indent=1)
+_WORDS = styles.TEXT.but(size=10)
+_END = styles.NUMBER.but(align="left", size=10, shrink=True)
 _RATIO = styles.RATIO.but(shrink=True)
 _CHANGE = styles.CHANGE.but(shrink=True)
 
@@ -34,24 +38,40 @@ class Confidence:
     """How many standard errors either side that is."""
 
 
-def write_confidence(page: Page, level: float, note: str) -> Formula:
+def write_confidence(page: Page, level: float, note: Words) -> Formula:
     style, rule = styles.PERCENT.but(align="left"), Between(0.5, 0.9999)
     page.field("Confidence level", level, style, name="confidence", rule=rule, note=note)
     return Formula("confidence", level)
 
 
 def start_odds_ratios(
-    book: Book, model: ModelCells, confidence: float
+    book: Book,
+    model: ModelCells,
+    confidence: float,
+    *,
+    from_to: bool = False,
+    notice: Formula | None = None,
 ) -> tuple[Page, Page, Confidence]:
-    """The sheet down to its table, its workings, and the cells of its confidence level."""
-    page = book.page("Odds ratios", (width_for(model.equation.inputs, 20, 38), *_WIDTHS))
+    """The sheet down to its table, its workings, and the cells of its confidence level.
+
+    A `notice` that is not empty takes the place of a hint, as the frozen rows must be few.
+    """
+    names = width_for(model.equation.inputs, 17, 25)
+    widths = [names, *(_ENDS_WIDTHS if from_to else _STEP_WIDTHS), *_PLOT_WIDTHS]
+    page = book.page("Odds ratios", [*widths, _SCREEN_WIDTH - sum(widths)])
     intro = live(
         "How the odds of {event} differ with each predictor. Above 1 they are higher, below 1 "
         "lower. Odds are not probabilities, and an association is not a cause.",
         event=model.event,
     )
     page.title("Odds ratios", model.if_sound(intro))
-    note = "Change it, or a yellow step below, and the limits, the plot and the words follow."
+    note: Words = (
+        "Change it, or a yellow cell below, and the limits, the plot and the words follow."
+    )
+    if notice:
+        note = either(f'{notice.text}=""', not notice.value, note, notice)
+        hint = page.sheet.area(page.row, page.left + 2)
+        page.sheet.highlight(hint, f'{notice.text}<>""', styles.WARNING.but(bold=True))
     level, z = (
         write_confidence(page, confidence, note),
         Formula("confidence_z", critical_z(confidence)),
@@ -69,51 +89,70 @@ def write_effects(
     effects: Sequence[Effect],
     z: Formula,
     typed: Mapping[int, float],
+    note: str = "",
+    limits: str = "limits",
 ) -> None:
+    """The table with `note` under it and the plots beside it, and then each row in words."""
     effects = [*effects, *[UNUSED] * (FEWEST_ROWS - len(effects))]
     worked = _work_out(workings, effects, z, typed)
-    header = page.row
-    ratios = [
+    ratios, lows, highs = (
         [_ratio(worked, key, row) for row in range(len(effects))] for key in ("log", "low", "high")
-    ]
+    )
     changes = [
         Formula('IF([@effect_ratios]="","",[@effect_ratios]-1)', ratio.value - 1, "")
-        for ratio in ratios[0]
+        for ratio in ratios
     ]
-    limits = [
-        [
-            Styled(cell, _RATIO.as_fixed() if effect.fixed_limits else None)
-            for cell, effect in zip(cells, effects, strict=True)
-        ]
-        for cells in ratios[1:]
-    ]
-    words = [_words(model, *row) for row in zip(effects, *ratios, strict=True)]
-    steps = [_step_cell(model, effect, typed.get(row)) for row, effect in enumerate(effects)]
+    looks = [_RATIO.as_fixed() if effect.fixed_limits else None for effect in effects]
     predictors = [effect.predictor for effect in effects]
-    comparisons = [effect.comparison for effect in effects]
-    left, plot, right = page.split(
-        page.columns - _FOREST_COLUMNS - _WORDS_COLUMNS, _FOREST_COLUMNS, _WORDS_COLUMNS
-    )
     columns = [
         SheetColumn("Predictor", predictors, styles.STRONG, name="effect_predictors"),
-        SheetColumn("Comparison", comparisons, _COMPARISON, name="effect_comparisons"),
-        SheetColumn("Step", steps, name="effect_typed_steps"),
-        SheetColumn("Odds\nratio", ratios[0], _RATIO.but(bold=True), name="effect_ratios"),
-        SheetColumn("Lower\nlimit", limits[0], _RATIO, name="effect_lows"),
-        SheetColumn("Upper\nlimit", limits[1], _RATIO, name="effect_highs"),
+        *_what_is_compared(model, effects, typed),
+        SheetColumn("Odds\nratio", ratios, _RATIO.but(bold=True), name="effect_ratios"),
+        SheetColumn("Lower\nlimit", list(map(Styled, lows, looks)), _RATIO, name="effect_lows"),
+        SheetColumn("Upper\nlimit", list(map(Styled, highs, looks)), _RATIO, name="effect_highs"),
         SheetColumn("Change in odds", changes, _CHANGE, name="effect_changes"),
     ]
-    table = left.table(columns, ruled=False)
-    resolved = [
-        Formula(table.resolve(cell.text, row), cell.value) if isinstance(cell, Formula) else cell
-        for row, cell in enumerate(words, start=table.body.top)
-    ]
-    columns = [SheetColumn("In words", resolved, _WORDS, name="effect_words", span=_WORDS_COLUMNS)]
-    right.table(columns, ruled=False)
+    left, right = page.split(len(columns), page.columns - len(columns))
+    table = left.table(columns, ruled=not model.live)
+    _finish(left, table, model, effects)
+    if note:
+        left.note(note)
+    right.gap()
+    level = plain_text("100*confidence", 100 * (2 * float(ndtr(z.value)) - 1))
+    title = live("Odds ratios for {event}", event=model.event)
+    axis = live("Odds ratio with {level}% {limits}, log scale", level=level, limits=limits)
+    plotted = replace(table, columns=worked.columns | table.columns)
+    forest.draw_forests(right, workings, plotted, title, axis, one_plot=bool(model.live))
     page.resume(left, right)
-    _finish(page, table, model, effects)
-    place = page.sheet.area(header, plot.left, len(effects) + 1, _FOREST_COLUMNS)
-    forest.draw_forest(page.sheet, place, workings, table, grid=not model.live)
+    # A live table keeps many spare rows, under which the words would not be found.
+    words = list(map(partial(_words, model), count(1), effects, ratios, lows, highs))
+    _write_words(right if model.live else page, words)
+
+
+def _what_is_compared(
+    model: ModelCells, effects: Sequence[Effect], typed: Mapping[int, float]
+) -> list[SheetColumn]:
+    if effects[0].ends:
+        starts, ends = zip(*(effect.ends or ("", "") for effect in effects), strict=True)
+        return [
+            SheetColumn("From", list(map(_end_cell, starts)), _COMPARISON, name="effect_starts"),
+            SheetColumn("To", list(map(_end_cell, ends)), _COMPARISON, name="effect_ends"),
+        ]
+    steps = [_step_cell(model, effect, typed.get(row)) for row, effect in enumerate(effects)]
+    comparisons = list(map(_with_caution, effects))
+    return [
+        SheetColumn("Comparison", comparisons, _COMPARISON, name="effect_comparisons"),
+        SheetColumn("Step", steps, name="effect_typed_steps"),
+    ]
+
+
+def _with_caution(effect: Effect) -> Formula:
+    caution = " (too one-sided)" if effect.fixed_words else " (overlaps)" * bool(effect.caveat)
+    return sentence(effect.comparison, caution) if caution else effect.comparison
+
+
+def _end_cell(end: float | str) -> Styled:
+    return Styled(end or None) if isinstance(end, str) else Styled(end, _END, rule=Between())
 
 
 def _work_out(
@@ -133,16 +172,19 @@ def _work_out(
     columns = [
         SheetColumn("Row", np.arange(1, len(effects) + 1), key="row"),
         SheetColumn("Predictor", [effect.predictor for effect in effects], key="predictor"),
-        SheetColumn(
-            "Usual step", [effect.usual_step for effect in effects], name="effect_usual_steps"
-        ),
-        SheetColumn("Step", steps, name="effect_steps"),
         SheetColumn("Log of the ratio", [effect.log_ratio for effect in effects], key="log"),
         SheetColumn("Standard error", [effect.std_error for effect in effects], key="error"),
         SheetColumn("Low", [limit(effect, 0) for effect in effects], key="low"),
         SheetColumn("High", [limit(effect, 1) for effect in effects], key="high"),
         SheetColumn("Subject", [effect.subject for effect in effects], name="effect_subjects"),
     ]
+    if effects[0].ends:
+        comparisons = [effect.comparison for effect in effects]
+        columns.append(SheetColumn("Comparison", comparisons, name="effect_comparisons"))
+    else:
+        usual = [effect.usual_step for effect in effects]
+        columns.append(SheetColumn("Usual step", usual, name="effect_usual_steps"))
+        columns.append(SheetColumn("Step", steps, name="effect_steps"))
     return workings.table(columns, ruled=False)
 
 
@@ -152,18 +194,27 @@ def _ratio(worked: SheetTable, key: str, row: int) -> Formula:
     return Formula(f'IF([@effect_predictors]="","",EXP({logarithm.text}))', value, "")
 
 
-def _words(model: ModelCells, effect: Effect, ratio: Formula, low: Formula, high: Formula) -> Any:
+def _write_words(page: Page, words: list[Any]) -> None:
+    page.heading("In words")
+    column = SheetColumn("", words, _WORDS, name="effect_words", span=page.columns)
+    page.table([column], header=False, ruled=False)
+
+
+def _words(
+    model: ModelCells, row: int, effect: Effect, ratio: Formula, low: Formula, high: Formula
+) -> Any:
     if effect.fixed_words:
         return Styled(effect.fixed_words, _WORDS.as_fixed())
     in_use = bool(effect.predictor.value)
     ratio, low, high = [
-        Formula(f"[@effect_{key}]", cell.value if in_use else 1.0)
+        Formula(f"INDEX(effect_{key},{row})", cell.value if in_use else 1.0)
         for key, cell in (("ratios", ratio), ("lows", low), ("highs", high))
     ]
-    who = Formula("INDEX(effect_subjects,ROW()-ROW(effect_header))", effect.subject.value)
+    who = Formula(f"INDEX(effect_subjects,{row})", effect.subject.value)
     said = finding(who, model.event, ratio, low, high, effect.adjusted)
     said = sentence(said, effect.caveat) if effect.caveat else said
-    return Formula(f'IF([@effect_predictors]="","",{said.text})', said.value if in_use else "")
+    text = f'IF(INDEX(effect_predictors,{row})="","",{said.text})'
+    return Formula(text, said.value if in_use else "")
 
 
 def _step_cell(model: ModelCells, effect: Effect, typed: float | None) -> Styled:
@@ -174,32 +225,20 @@ def _step_cell(model: ModelCells, effect: Effect, typed: float | None) -> Styled
     return Styled(typed or usual, style, rule=Between(0)) if usual else Styled(None)
 
 
-def _height(page: Page, effect: Effect) -> float:
-    texts = (effect.predictor.value, *effect.longest)
-    widths = (page.sheet.width_of(page.left), _WIDTHS[0], sum(_WIDTHS[-_WORDS_COLUMNS:]))
-    cells = zip(texts, (styles.STRONG, _COMPARISON, _WORDS), widths, strict=True)
-    needs = (height_of(line_count(text, style, width), style) for text, style, width in cells)
-    return 3 if effect is UNUSED else max(_LEAST_ROW_HEIGHT, *needs)
-
-
 def _finish(page: Page, table: SheetTable, model: ModelCells, effects: Sequence[Effect]) -> None:
     sheet, header = page.sheet, table.body.top - 1
-    sheet.book.define("effect_header", sheet.area(header, page.left))
-    sheet.make_room(header, forest.AXIS_HEIGHT)
-    for row, effect in enumerate(effects, start=table.body.top):
-        sheet.heights[row] = _LIVE_ROW_HEIGHT if model.live else _height(page, effect)
-    # One rule a cell: LibreOffice applies only the first of those that overlap.
-    steps, rows = table["effect_typed_steps"], len(table.body)
-    shaded = table.resolve(f'AND([@effect_predictors]<>"",MOD(ROW()-{header},2)=0)')
-    sheet.shade(
-        sheet.area(steps.top, page.left, rows, steps.left - page.left), shaded, styles.PALE_GREY
-    )
-    after = sheet.area(steps.top, steps.left + 1, rows, page.left + page.columns - steps.left - 1)
-    sheet.shade(after, shaded, styles.PALE_GREY)
-    if not model.live:
-        sheet.shade(steps, f'AND({steps[0].local}="",{shaded})', styles.PALE_GREY)
-        return
     sheet.freeze(header)
+    for row in range(table.body.top, table.body.bottom + 1):
+        sheet.make_room(row, _LIVE_ROW_HEIGHT if model.live else _ROW_HEIGHT)
+    ratios = table["effect_ratios"].through(table["effect_highs"])
+    scales.tell_from_one(page, ratios)
+    if not model.live:
+        return
+    # Each area has rules of its own: LibreOffice applies only the first of those that overlap.
+    steps, names = table["effect_typed_steps"], table["effect_predictors"]
+    shaded = table.resolve(f'AND([@effect_predictors]<>"",MOD(ROW()-{header},2)=0)')
+    for area in (names.through(table["effect_comparisons"]), ratios, table["effect_changes"]):
+        sheet.shade(area, shaded, styles.PALE_GREY)
     sheet.validate(steps, Between(0))
     no_step = f"INDEX(effect_usual_steps,ROW()-{header})=0"
     sheet.shade(steps, f"AND({no_step},{shaded})", styles.PALE_GREY)

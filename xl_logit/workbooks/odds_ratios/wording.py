@@ -7,6 +7,7 @@ from xl_logit.workbooks.sentences import Words, first_of, live
 
 MORE = "{size} more"
 VERSUS = "{end} vs {start}"
+FROM_TO = "From {start} to {end}"
 WHERE = ", where {group}"
 
 

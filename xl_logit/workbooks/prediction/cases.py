@@ -15,6 +15,7 @@ from xl_logit.workbooks.kit import Formula, SheetColumn, literal
 from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.prediction.codes import END, Code
 from xl_logit.workbooks.prediction.equation import Sum, log_odds_sums
+from xl_logit.workbooks.prediction.lookups import LEVEL_LOG_ODDS, Lookups
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 
 _RULES_A_CELL = 500  # So many keep a formula within Excel's length.
@@ -143,10 +144,10 @@ def decision(model: ModelCells, probability: str, values: Any, otherwise: Formul
     )
 
 
-def fixed_sums(equation: Equation, codes: Sequence[str]) -> list[Sum]:
+def fixed_sums(equation: Equation, lookups: Lookups | None, codes: Sequence[str]) -> list[Sum]:
     """The log-odds of a model whose terms are known, from the addresses of a case's codes."""
-    cells = dict(zip(equation.inputs, codes, strict=False))
-    return log_odds_sums(equation, lambda name: _CodeCell(cells[name]))
+    cell_of = dict(zip(equation.inputs, map(_CodeCell, codes), strict=False)).__getitem__
+    return lookups.sums(cell_of) if lookups else log_odds_sums(equation, cell_of)
 
 
 @dataclass(frozen=True)
@@ -159,3 +160,6 @@ class _CodeCell:
 
     def is_level(self, place: int) -> str:
         return f"({self.number}={place + 1})"
+
+    def level_log_odds(self, table: str) -> str:
+        return f"INDEX({table},{self.number},{LEVEL_LOG_ODDS})"

@@ -14,6 +14,7 @@ from xl_logit.reading.cells import (
     DASHES,
     OUTER_PUNCTUATION,
     PLACEHOLDERS,
+    POOLED_LEVEL,
     key_of,
     label_of,
     value_key,
@@ -32,6 +33,7 @@ MISSING = " is missing"
 NOT_A_NUMBER = " is not a number"
 NOT_SEEN = " is a level that the model has not seen"
 NOT_CLEAR = " must be pasted as text"
+POOLED = f" is scored as {POOLED_LEVEL}"
 END = "¦"
 # For a model that is not known in advance.
 _USUAL = Notation(-math.inf, math.inf, percent=True)

@@ -9,7 +9,13 @@ from xl_logit.model.findings import Findings
 from xl_logit.wording import listing
 from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.prediction.cases import fixed_sums
+from xl_logit.workbooks.prediction.lookups import Lookups
 from xl_logit.workbooks.prediction.model_cells import CodedModel, CodedPredictor
+
+
+def lookups_of(findings: Findings) -> Lookups | None:
+    """A shrunk model is read, and worked out, from tables. Any other goes term by term."""
+    return Lookups.of(findings.equation) if findings.shrunk else None
 
 
 def coded_model(findings: Findings) -> CodedModel:
@@ -20,7 +26,7 @@ def coded_model(findings: Findings) -> CodedModel:
         equation,
         [_predictor(findings, name) for name in equation.inputs],
         (outcome.description, other),
-        partial(fixed_sums, equation),
+        partial(fixed_sums, equation, lookups_of(findings)),
     )
     if partial_parts:
         return replace(
@@ -32,9 +38,9 @@ def coded_model(findings: Findings) -> CodedModel:
 def _predictor(findings: Findings, name: str) -> CodedPredictor:
     encoding, summary = findings.equation.encoding, findings.described(name)
     column, names = encoding.inputs[name], list(encoding.inputs)
-    partner = next(
-        (names.index(other) + 1 for other in encoding.partners(name) if other in names), 0
-    )
+    # A shrunk model's pairs are many and slight, so none of them is drawn unasked.
+    partners = [] if findings.shrunk else encoding.partners(name)
+    partner = next((names.index(other) + 1 for other in partners if other in names), 0)
     if column.levels:
         return CodedPredictor(column, 1, 1, len(column.levels), partner=partner)
     return CodedPredictor(
@@ -55,5 +61,8 @@ def most_telling(findings: Findings) -> str:
     sources = {part.column: part.sources for part in encoding.parts}
     return min(
         (name for variable in findings.strongest_first for name in sources[variable]),
-        key=lambda name: (findings.described(name).discrete, not encoding.partners(name)),
+        key=lambda name: (
+            findings.described(name).discrete,
+            findings.shrunk or not encoding.partners(name),
+        ),
     )

@@ -1,7 +1,7 @@
 """A line for each group: three charts, and where each line reaches even odds or meets the first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,9 +21,12 @@ from xl_logit.workbooks.prediction import scales
 from xl_logit.workbooks.sentences import NOTHING, plain_text
 
 CHART_ROWS = 13
+NO_NAME = " "  # For a name that is empty, LibreOffice writes the point's value.
+ONLY_LINE = "This case"
 NOT_REACHED = "not in range"
 _KEY = styles.TEXT.but(bold=True, align="center", wrap=False)
 _LARGEST_ODDS_DRAWN = 1e12
+_NAMED_AT = (3, 7, 11, 5, 9, 13, 2, 10)
 
 
 @dataclass(frozen=True)
@@ -39,22 +42,45 @@ class Line:
 
 def draw_lines(page: Page, workings: Page, x: Area, x_title: str, lines: Sequence[Line]) -> None:
     """Charts of log-odds, odds and probability, side by side over `scales.WIDTHS`."""
-    feeds = [_chart_feed(workings, x, line) for line in lines]
-    axes = (
-        Axis("Log-odds"),
-        Axis("Odds", low=0),
-        Axis("Probability", 0, 1, "0%", step=0.25),
-    )
-    bands = page.split(2, 4, 4)
-    for scale, (band, axis) in enumerate(zip(bands, axes, strict=True)):
-        series = [
-            Series(line.label, feed[0], feed[scale + 1], colour, in_legend=False)
-            for line, feed, colour in zip(lines, feeds, styles.SERIES_COLOURS, strict=False)
-        ]
-        alt_text = f"{axis.title} against the predictor, with a line for each group in the table."
-        chart = Chart(axis.title, alt_text, Axis(x_title, grid=False), axis, series)
+    draw_side_by_side(page, (2, 4, 4), line_charts(workings, x, x_title, lines))
+
+
+def draw_side_by_side(page: Page, columns: Sequence[int], charts: Sequence[Chart]) -> None:
+    bands = page.split(*columns)
+    for band, chart in zip(bands, charts, strict=True):
         band.chart(chart, CHART_ROWS)
     page.resume(*bands)
+
+
+def line_charts(
+    workings: Page, x: Area, x_title: str | Area, lines: Sequence[Line], *, named: bool = False
+) -> list[Chart]:
+    """Of log-odds, odds and probability.
+
+    A legend would list the spare lines too, so each is `named` on itself, clear of the others.
+    """
+    feeds = [_chart_feed(workings, x, line) for line in lines]
+    axes = (Axis("Log-odds"), Axis("Odds", low=0), Axis("Probability", 0, 1, "0%", step=0.25))
+    labels = [_name(workings, line) for line in lines if named]
+    charts = []
+    for scale, axis in enumerate(axes, start=1):
+        series = [
+            Series(line.label, feed[0], feed[scale], colour, in_legend=False)
+            for line, feed, colour in zip(lines, feeds, styles.SERIES_COLOURS, strict=False)
+        ]
+        names = [
+            replace(each, name=label, x=each.x[at], y=each.y[at], named_at="t")
+            for each, label, at in zip(series, labels, _NAMED_AT, strict=False)
+        ]
+        alt_text = f"{axis.title} against the predictor, with a line for each group in the table."
+        charts.append(Chart(axis.title, alt_text, Axis(x_title, grid=False), axis, series + names))
+    return charts
+
+
+def _name(workings: Page, line: Line) -> Area:
+    label = Formula(str(line.label), line.label.values[0])
+    needless = f'OR({label.text}="",{label.text}="{ONLY_LINE}")'
+    return workings.field("Name", either(needless, label.value in ("", ONLY_LINE), NO_NAME, label))
 
 
 def _chart_feed(workings: Page, x: Area, line: Line) -> list[Area]:

@@ -45,6 +45,12 @@ class CodedPredictor:
     def groups(self) -> tuple[float, ...]:
         return tuple(range(1, len(self.column.levels) + 1)) or self.stated
 
+    @property
+    def pooled(self) -> int | None:
+        """The code of a label that the model has not seen, if it scores such a label."""
+        place = self.column.pooled_place
+        return place + 1 if place >= 0 else None
+
     def value_of(self, code: float) -> str | float:
         """A level's label, or the number itself."""
         return trimmed(self.column.levels[int(code) - 1]) if self.column.levels else code

@@ -40,7 +40,9 @@ def odds(log_odds: str, values: Any) -> Formula:
     return Formula(f'IF(ISNUMBER({log_odds}),{inner},"")', np.exp(usable), "")
 
 
-def write_scale_table(page: Page, values: SheetColumn, log_odds: Formula) -> SheetTable:
+def write_scale_table(
+    page: Page, values: SheetColumn, log_odds: Formula, *, probability_first: bool = False
+) -> SheetTable:
     """Each scale with its difference from, and its ratio to, the row above.
 
     `log_odds` is filled down beside `values`, and gives empty text for a row not in use.
@@ -52,11 +54,11 @@ def write_scale_table(page: Page, values: SheetColumn, log_odds: Formula) -> She
         ("Probability", "p", probability("[@log_odds]", levels), 0),
     )
     columns = [values]
-    for header, key, cells, zero in scales:
+    for header, key, cells, zero in scales[:: -1 if probability_first else 1]:
         columns.append(SheetColumn(header, cells, _MAIN, key=key))
         columns += _changes(key, np.asarray(cells.value, dtype=float), zero)
     table = page.table(columns, ruled=False)
-    figures = table["log_odds"].through(table.body)
+    figures = table["p" if probability_first else "log_odds"].through(table.body)
     reformat(page, figures, "ABS({0})>=1000", "0.0E+00")
     reformat(page, table["odds"], "{0}<0.001", "0.0E+00")
     band(page, table, "log_odds")
@@ -71,6 +73,13 @@ def reformat(page: Page, area: Area, condition: str, code: str) -> None:
     first = page.sheet.area(area.top, area.left).local
     test = f"IF(ISNUMBER({first}),{condition.format(first)},FALSE)"
     page.sheet.highlight(area, test, styles.PLAIN.but(format=code))
+
+
+def tell_from_one(page: Page, ratios: Area) -> None:
+    """More decimals for a ratio that would read 1.000, as many as its distance from 1 needs."""
+    for places in (14, 11, 8, 5):
+        near = f"AND({{0}}<>1,ABS({{0}}-1)<1E-{places - 2})"
+        reformat(page, ratios, near, "0." + "0" * places)
 
 
 def band(page: Page, table: SheetTable, key: str) -> None:

@@ -5,6 +5,7 @@ pasting, cutting, sorting and deleting cannot break them.
 """
 
 from collections.abc import Sequence
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from xl_logit.workbooks.kit import ArrayFormula, Book, Formula, Page, Sheet, eit
 from xl_logit.workbooks.kit.table import SheetColumn, SheetTable
 from xl_logit.workbooks.labels import trimmed, trimmed_text, width_for
 from xl_logit.workbooks.prediction import cases, scales
+from xl_logit.workbooks.prediction.cautions import caution_columns
 from xl_logit.workbooks.prediction.codes import Code, code_formula, code_of
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 from xl_logit.workbooks.sentences import live
@@ -24,7 +26,7 @@ SPARE_COLUMNS = 100
 _PASTE_COLUMNS = 700  # With all of Excel's, LibreOffice takes half a minute to delete a column.
 _MOST_CODES = 40_000
 _PRINTED_ROWS, _PRINTED_COLUMNS = 25, 7
-_WIDTHS = (12, 18, 40)
+_WIDTHS = (12, 18, 44)
 _GAP_COLUMN = len(_WIDTHS) + 2
 _NOT_SCORED = "Not scored"
 _LEFT_OUT = " Rows below the grey cells are left out."
@@ -157,6 +159,7 @@ def _score_rows(
         SheetColumn("Row", Formula("ROW(new_header)+[@number]", top + numbers), key="row"),
         SheetColumn("Used", used, key="used"),
         *scored.columns,
+        *caution_columns(workings, model, codes, scored.log_odds),
     ]
     return workings.table(columns, ruled=False)
 
@@ -166,22 +169,27 @@ def _write_results(page: Page, model: ModelCells, scored: SheetTable) -> SheetTa
     log_odds = np.array([np.nan if value == "" else value for value in scored["log_odds"].values])
     problems = scored["problem"].values
     probability = scales.probability(f"INDEX({scored['log_odds']},{position})", log_odds)
+    problem, caution = (f"INDEX({scored[key]},{position})" for key in ("problem", "caution"))
     unscored = Formula(
-        f'IF([@new_notes]="","","{_NOT_SCORED}")',
+        f'IF(IFERROR({problem},"")="","","{_NOT_SCORED}")',
         [_NOT_SCORED if note else "" for note in problems],
     )
     decisions = cases.decision(model, "[@new_probabilities]", probability.value, unscored)
-    notes = Formula(f'IFERROR(INDEX({scored["problem"]},{position})&"","")', problems)
+    either_note = tuple(map(add, problems, scored["caution"].values))
+    notes = Formula(f'IFERROR({problem}&{caution},"")', either_note)
     columns = [
         SheetColumn("Probability", probability, _CHANCE, name="new_probabilities"),
         SheetColumn("Decision", decisions, _RESULT, name="new_decisions"),
-        SheetColumn("Why a row is not scored", notes, _RESULT.but(size=10), name="new_notes"),
+        SheetColumn("Note", notes, _RESULT.but(size=10), name="new_notes"),
     ]
     table = page.table(columns, ruled=False)
     chance = table.resolve("[@new_probabilities]")
     flagged = f"IF(ISNUMBER({chance}),{chance}>={model.threshold.text})"
-    page.sheet.highlight(table.body, table.resolve('[@new_notes]<>""'), styles.WARNING)
-    page.sheet.highlight(table.body, flagged, styles.CALLOUT.but(bold=True, colour=styles.NAVY))
+    noted = table.resolve('[@new_notes]<>""')
+    decided = table["new_probabilities"].through(table["new_decisions"])
+    page.sheet.highlight(decided, flagged, styles.CALLOUT.but(bold=True, colour=styles.NAVY))
+    page.sheet.highlight(decided, f'AND({noted},{chance}="")', styles.WARNING)
+    page.sheet.highlight(table["new_notes"], noted, styles.WARNING)
     return table
 
 
@@ -189,13 +197,19 @@ def _summary(model: ModelCells, places: Sequence[int], results: SheetTable) -> F
     """One or two sentences: what stops all scoring, or else the counts."""
     chances = np.asarray(results["new_probabilities"].values, float)
     flagged = f'SUMPRODUCT((new_probabilities<>"")*(new_probabilities>={model.threshold.text}))'
-    faulty = sum(map(bool, results["new_notes"].values))
+    noted = np.array(list(map(bool, results["new_notes"].values)))
+    faulty, doubtful = (
+        Formula(f'SUMPRODUCT((new_notes<>"")*(new_probabilities{sign}""))', (noted & rows).sum())
+        for sign, rows in (("=", np.isnan(chances)), ("<>", np.isfinite(chances)))
+    )
+    with_notes = live(" Scored with a note: {rows:.0f}.", rows=doubtful)
     counts = live(
         "Rows scored: {scored:.0f}. At or above the threshold: {flagged:.0f}. "
-        "Not scored: {faulty:.0f}.{overflow}",
+        "Not scored: {faulty:.0f}.{doubtful}{overflow}",
         scored=Formula("COUNT(new_probabilities)", np.isfinite(chances).sum()),
         flagged=Formula(flagged, (chances >= model.threshold.value).sum()),
-        faulty=Formula('SUMPRODUCT(1*(new_notes<>""))', faulty),
+        faulty=faulty,
+        doubtful=either(f"{doubtful.text}>0", doubtful.value > 0, with_notes, ""),
         overflow=either("COUNTA(new_overflow)>0", False, _LEFT_OUT, ""),
     )
     absent = None if all(places) else model.predictors[places.index(0)]

@@ -13,7 +13,7 @@ from xl_logit.workbooks.labels import short, short_text, trimmed_text
 from xl_logit.workbooks.prediction import cases
 from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.prediction.codes import Code
-from xl_logit.workbooks.prediction.lines import NOT_REACHED, Line
+from xl_logit.workbooks.prediction.lines import NOT_REACHED, ONLY_LINE, Line
 from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
 from xl_logit.workbooks.sentences import NOTHING, live, plain_text
 
@@ -224,7 +224,7 @@ def _line(
 
     value = code_text(slot, str(group), grouper, code)
     named = live("{name} = {value}", name=model.label(slot, grouper), value=value)
-    label = either("sweep_group_slot=0", not sweep.group_slot, "This case", named)
+    label = either("sweep_group_slot=0", not sweep.group_slot, ONLY_LINE, named)
     whole = f"COUNT({table['log_odds']})={POINTS}"
     in_use = in_use and not np.isnan(table["log_odds"].values).any()
     title = either(f"AND({shown},{whole})", in_use, label, "")

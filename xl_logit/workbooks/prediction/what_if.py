@@ -1,22 +1,43 @@
 """The sheet What if: one case on the three scales, and what changing one predictor does to it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from xl_logit.reading.cells import label_of
-from xl_logit.workbooks.kit import Between, Book, Formula, OneOf, Page, either, sentence, styles
+from xl_logit.workbooks.kit import (
+    Between,
+    Book,
+    Chart,
+    Formula,
+    OneOf,
+    Page,
+    either,
+    sentence,
+    styles,
+)
 from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 from xl_logit.workbooks.labels import short, short_text, width_for
 from xl_logit.workbooks.prediction import cases, scales
 from xl_logit.workbooks.prediction.choices import Choices
-from xl_logit.workbooks.prediction.codes import Code, code_formula, code_of
-from xl_logit.workbooks.prediction.lines import draw_lines, write_line_table
+from xl_logit.workbooks.prediction.codes import POOLED, Code, code_formula, code_of
+from xl_logit.workbooks.prediction.lines import draw_side_by_side, line_charts, write_line_table
 from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
-from xl_logit.workbooks.prediction.sweep import POINTS, SweepCells, SweepPlan, plan_sweep, run_sweep
+from xl_logit.workbooks.prediction.sweep import (
+    POINTS,
+    SweepCells,
+    SweepPlan,
+    code_text,
+    plan_sweep,
+    run_sweep,
+)
 from xl_logit.workbooks.sentences import Words, live
 
-_ROWS_A_PAGE = 33
+_ROWS_A_PAGE, _CHART_ROWS = 33, 14
+_SWEEP_WIDTHS = (23, 10.5, 9.5, 6.5, 8, 9.5, 6.5, 11.5, 9.5, 7.5)
+_LEVELS_ON_AN_AXIS = 5
+_TITLE = "{scale} of {event} as {name} changes"
 _ONE_LINE = styles.TEXT.but(wrap=False, shrink=True)
 # As text, so that Excel keeps a level such as 1-5 or =1+1 as it is.
 _CHOSEN = _ONE_LINE.but(format="@")
@@ -27,13 +48,13 @@ def write_what_if(book: Book, model: ModelCells, choices: Choices) -> None:
     levels = [level for item in model.predictors for level in item.column.levels]
     typical = [str(item.value_of(item.typical)) for item in model.predictors if item.column.levels]
     widths = (
-        width_for(model.equation.inputs, 24, 40),
-        width_for(levels, 22, 36),
-        width_for(typical, 19, 30),
+        width_for(model.equation.inputs, 18, 22),
+        width_for(levels, 16, 19),
+        width_for(typical, 11, 13),
     )
-    page = book.page("What if", [*widths, 3, *scales.WIDTHS])
+    page = book.page("What if", [*widths, 2, *_SWEEP_WIDTHS])
     page.title("What if", "Set a case in the yellow cells. An empty cell takes the typical value.")
-    left, _, right = page.split(len(widths), 1, len(scales.WIDTHS))
+    left, _, right = page.split(len(widths), 1, len(_SWEEP_WIDTHS))
     workings = Page(book.sheet("Cases", hidden=True))
     # In fit.xlsx a value left over from the example would outlive the example's data.
     typed = [
@@ -50,9 +71,8 @@ def write_what_if(book: Book, model: ModelCells, choices: Choices) -> None:
     sweep = plan_sweep(workings, model, choices)
     swept = run_sweep(workings, model, sweep, codes)
     _write_sweep_inputs(right, model, choices, sweep, len(swept.lines))
-    has_levels = model.live or any(item.column.levels for item in model.predictors)
-    x_title = "The predictor's value or level" if has_levels else "Value of the predictor"
-    draw_lines(right, workings, swept.x, x_title, swept.lines)
+    log_odds, odds, probability = _charts(workings, model, sweep, swept)
+    right.chart(probability, _CHART_ROWS)
     straight = "AND(sweep_levels=0,INDEX(predictor_is_curved,sweep_slot)=0)"
     last = "sweep_first+(sweep_points-1)*sweep_by"
     beyond = f"OR({{0}}<MIN(sweep_low,sweep_first),{{0}}>MAX(sweep_high,{last}))"
@@ -61,6 +81,32 @@ def write_what_if(book: Book, model: ModelCells, choices: Choices) -> None:
         right.resume(left, right)
         right.page_break()
     _write_sweep_table(right, model, sweep, swept)
+    right.heading("The same lines as odds and log-odds")
+    draw_side_by_side(right, (4, 6), [odds, log_odds])
+
+
+def _charts(workings: Page, model: ModelCells, sweep: SweepPlan, swept: SweepCells) -> list[Chart]:
+    name = model.label("sweep_slot", sweep.predictor)
+    x_title = workings.field("Axis", model.if_sound(sentence(name, _level_key(sweep)), "Predictor"))
+    charts = []
+    for chart in line_charts(workings, swept.x, x_title, swept.lines, named=True):
+        words = live(_TITLE, scale=str(chart.title), event=model.event, name=name)
+        title = workings.field("Title", model.if_sound(words, str(chart.title)))
+        charts.append(replace(chart, title=title))
+    return charts
+
+
+def _level_key(sweep: SweepPlan) -> Formula:
+    """What a category's numbers on the axis stand for, as in ": 1 = Basic, 2 = Gold"."""
+    item, entries = sweep.predictor, []
+    shown = sweep.points if item.column.levels else 0
+    for at, code in enumerate(sweep.values[:_LEVELS_ON_AN_AXIS]):
+        cell = f"(sweep_first+{at})"
+        label = code_text("sweep_slot", cell, item, code)
+        entry = sentence(", " if at else ": ", Formula(cell, f"{code:.0f}"), " = ", label)
+        entries.append(either(f"sweep_levels*(sweep_points>{at})>0", at < shown, entry, ""))
+    many = f"sweep_levels*(sweep_points>{_LEVELS_ON_AN_AXIS})>0"
+    return sentence(*entries, either(many, shown > _LEVELS_ON_AN_AXIS, ", …", ""))
 
 
 def _write_result(page: Page, workings: Page, model: ModelCells, codes: list[Code]) -> None:
@@ -89,7 +135,8 @@ def _write_result(page: Page, workings: Page, model: ModelCells, codes: list[Cod
 
 
 def _outside(item: CodedPredictor, code: Code) -> bool:
-    return not isinstance(code, str) and not item.low <= code <= item.high
+    """Of the data: a number beyond its range, or a level that stands for the unseen."""
+    return not isinstance(code, str) and (not item.low <= code <= item.high or code == item.pooled)
 
 
 def _message(model: ModelCells, worked: SheetTable, codes: list[Code]) -> Formula:
@@ -98,7 +145,10 @@ def _message(model: ModelCells, worked: SheetTable, codes: list[Code]) -> Formul
         item for item, code in zip(model.predictors, codes, strict=True) if _outside(item, code)
     ]
     name = model.label("MATCH(1,case_outside,0)", beyond[0] if beyond else None)
-    warning = live("Take care: {name} is outside the range of the data.", name=name)
+    is_level = "INDEX(predictor_levels,MATCH(1,case_outside,0))>0"
+    pooled = bool(beyond and beyond[0].column.levels)
+    fault = either(is_level, pooled, POOLED, " is outside the range of the data")
+    warning = live("Take care: {name}{fault}.", name=name, fault=fault)
     usual = live("The decision uses the threshold of {threshold:.1%}.", threshold=model.threshold)
     advice = either("SUM(case_outside)>0", bool(beyond), warning, usual)
     problem = Formula(str(worked["problem"]), worked["problem"].values[0])
@@ -136,12 +186,13 @@ def _write_case(
     ]
     outside = Formula(
         "IF(ISNUMBER([@case_codes]),1*OR([@case_codes]<INDEX(predictor_lows,[@slot]),"
-        "[@case_codes]>INDEX(predictor_highs,[@slot])),0)",
+        "[@case_codes]>INDEX(predictor_highs,[@slot]),[@case_codes]=[@pooled]),0)",
         model.padded([int(beyond) for beyond in map(_outside, model.predictors, codes)], 0),
     )
     columns = [
         SheetColumn("Slot", np.array(slots), key="slot"),
         SheetColumn("Code", read, name="case_codes"),
+        SheetColumn("Pooled", [(item and item.pooled) or "none" for item in items], key="pooled"),
         SheetColumn("Outside the data", outside, name="case_outside"),
     ]
     workings.table(columns)
@@ -153,9 +204,10 @@ def _input(model: ModelCells, slot: int, value: Any) -> Styled:
         return Styled(value, scales.SPARE_INPUT.but(format="@", align="left"))
     if slot > len(model.predictors):
         return Styled(None)
-    if model.predictors[slot - 1].column.levels:
-        return Styled(value, _CHOSEN, rule=OneOf(labels))
-    allows_blank = model.predictors[slot - 1].column.fill is not None
+    item = model.predictors[slot - 1]
+    if item.column.levels:
+        return Styled(value, _CHOSEN, rule=OneOf(labels, strict=not item.pooled))
+    allows_blank = item.column.fill is not None
     return Styled(
         value, _TYPED_NUMBER, rule=OneOf(["(blank)"], strict=False) if allows_blank else Between()
     )
@@ -172,8 +224,10 @@ def _typical(slot: int, item: CodedPredictor | None) -> Formula:
 def _write_sweep_inputs(
     page: Page, model: ModelCells, choices: Choices, sweep: SweepPlan, lines: int
 ) -> None:
-    heading = live(scales.HEADING, name=model.label("sweep_slot", sweep.predictor))
-    page.heading(model.if_sound(heading, "The three scales"))
+    heading = live(
+        "The probability as {name} changes", name=model.label("sweep_slot", sweep.predictor)
+    )
+    page.heading(model.if_sound(heading, "The probability as a predictor changes"))
     grouper = model.predictors[max(sweep.group_slot, 1) - 1]
     many = sweep.group_slot > 0 and len(grouper.groups) > lines
     too_many = f"AND(sweep_group_slot>0,INDEX(predictor_groups,MAX(1,sweep_group_slot))>{lines})"
@@ -193,7 +247,6 @@ def _write_sweep_inputs(
     for label, key, rule, note in rows:
         style = _CHOSEN if isinstance(rule, OneOf) else _TYPED_NUMBER
         page.field(label, getattr(choices, key), style, name=key, rule=rule, note=note, span=4)
-    page.gap()
 
 
 def _write_sweep_table(page: Page, model: ModelCells, sweep: SweepPlan, swept: SweepCells) -> None:
@@ -215,4 +268,5 @@ def _write_sweep_table(page: Page, model: ModelCells, sweep: SweepPlan, swept: S
         page,
         SheetColumn(name, values, _ONE_LINE, name="sweep_values"),
         Formula(f'IF([@sweep_values]="","",{source})', log_odds, ""),
+        probability_first=True,
     )

@@ -47,6 +47,7 @@ TABS = (
     "Performance",
     "What if",
     "Score",
+    "Tables",
     "Model",
     "Data",
 )
@@ -113,6 +114,11 @@ def build_report(
 
 
 def _check(model: Findings) -> None:
+    if model.shrunk and not model.equation.inputs:
+        raise DataError(
+            f"No column helps to predict {quote(model.outcome.description)} more than chance "
+            "would, so there is no model to report. Add other columns, or more rows."
+        )
     if not model.equation.inputs:
         raise OptionError("The model has no predictors, so a report has nothing to show. Add one.")
     rows = len(model.dataset.cases) + len(model.held_out or ())

@@ -1,7 +1,6 @@
 """The sheet Data: each row, with its probability as a formula of the coefficients."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from xl_logit.arrays import Array
 from xl_logit.model.findings import Findings
 from xl_logit.reading.copying import cell_values
 from xl_logit.workbooks.kit import Area, Book, Formula, OneOf, Page, Sheet, SheetColumn, SheetTable
-from xl_logit.workbooks.labels import trimmed
+from xl_logit.workbooks.labels import as_typed
 from xl_logit.workbooks.report.copied import (
     LABEL,
     copied_column,
@@ -53,9 +52,11 @@ def write_data(
     kept = (
         name for name in keep if name not in keys and (outcome.counted or name != outcome.column)
     )
-    names = name_coefficients(book, equation, coefficients)
+    name_coefficients(book, equation, coefficients)
+    results, parts = calculated_columns(model, rows, keys, lists, threshold)
     columns = [
         replace(number_column("Source row", table.row_numbers[rows.positions]), name="data_rows"),
+        *results,
         *(
             copied_column(name, np.array(cell_values(table.column(name)), object)[rows.positions])
             for name in kept
@@ -63,10 +64,10 @@ def write_data(
         *(column(name, key) for name, key in keys.items()),
         column(outcome.column, "outcome"),
         *_counting_columns(rows),
-        *calculated_columns(equation, names, rows, keys, lists, threshold),
+        *parts,
     ]
     sheet = book.sheet("Data")
-    written = write_listing(sheet, columns, frozen_columns=1)
+    written = write_listing(sheet, columns, frozen_columns=2)
     _set_up_view(sheet, written.body)
     for key in labelled:
         sheet.validate(written[key], OneOf(lists[key]))
@@ -76,17 +77,12 @@ def write_data(
 
 def _write_levels(page: Page, levels: dict[str, Sequence[str]]) -> SheetTable:
     columns = [
-        SheetColumn(key, tuple(map(_stored, labels)), key=key) for key, labels in levels.items()
+        SheetColumn(key, tuple(map(as_typed, labels)), key=key) for key, labels in levels.items()
     ]
     table = page.table(columns, ruled=False)
     page.sheet.book.define("non_event_label", table["outcome"][0])
     page.sheet.book.define("event_label", table["outcome"][1])
     return table
-
-
-def _stored(label: str) -> str | int:
-    """Labels such as 0 and 1 are stored as numbers, as typing them gives. EXACT matches either."""
-    return int(label) if re.fullmatch("0|[1-9][0-9]{0,8}", label) else trimmed(label)
 
 
 def _label_column(header: str, key: str, levels: Area, codes: Array) -> SheetColumn:

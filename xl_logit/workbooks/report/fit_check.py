@@ -4,10 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from xl_logit.workbooks.kit import ArrayFormula, Formula, Page, SheetColumn, Styled, either, styles
+from xl_logit.workbooks.kit import (
+    Area,
+    ArrayFormula,
+    Formula,
+    Page,
+    SheetColumn,
+    Styled,
+    either,
+    styles,
+)
 from xl_logit.workbooks.report.rows import DataCells, ReportRows
 
 _IS_CURRENT = "fit_is_current"
+TABLE_SUMS = "sums_checked"
 _EDITED = (
     "The data or the coefficients have been edited, so some figures are out of date. "
     "Refit: run xl-logit report again."
@@ -28,6 +38,10 @@ def write_fit_check(page: Page, rows: ReportRows, data: DataCells, label_span: i
     page.heading("Has anything been edited?")
     checks = _checks(rows, data)
     looks = [styles.COUNT if check.value >= 0 else styles.DECIMAL_3 for check in checks.values()]
+    if isinstance(sums := page.sheet.book.names.get(TABLE_SUMS), Area):
+        for row, what in enumerate(("coefficients", "figures on Tables")):
+            checks[f"Sum of the {what}"] = Formula(str(sums[row]), sums.values[row])
+            looks.append(styles.DECIMAL_3)
     now = [
         Styled(check, look.but(shrink=True))
         for check, look in zip(checks.values(), looks, strict=True)

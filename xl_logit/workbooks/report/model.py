@@ -16,7 +16,9 @@ from xl_logit.model.importance import EffectTest
 from xl_logit.model.performance import Performance
 from xl_logit.workbooks.kit import Book, Page, SheetColumn, Style, Styled, styles
 from xl_logit.workbooks.labels import short, width_for
+from xl_logit.workbooks.prediction.fitted import lookups_of
 from xl_logit.workbooks.report.fit_check import write_fit_check, write_verdict
+from xl_logit.workbooks.report.model_choices import write_choices
 from xl_logit.workbooks.report.rows import DataCells, ReportRows
 
 MOST_INFLUENTIAL = 10
@@ -25,7 +27,8 @@ _METHODS = {"shrinkage": "Shrinkage", "ml": "Maximum likelihood", "firth": "Firt
 
 
 def write_model(book: Book, model: Findings, rows: ReportRows, data: DataCells) -> None:
-    names = width_for((item.effect.name for item in model.effect_tests), 44, 64)
+    listed = [item.effect.name for item in model.effect_tests] or list(model.predictors)
+    names = width_for(listed, 44, 64)
     page = book.page("Model", [names, 19, 14, 16, 16, 20], landscape=False)
     page.title(
         "The model in detail",
@@ -34,8 +37,11 @@ def write_model(book: Book, model: Findings, rows: ReportRows, data: DataCells) 
     write_verdict(page)
     _write_fit(page, model)
     _write_validation(page, model)
-    _write_tests(page, model)
-    if len(model.effect_tests) <= _MOST_TESTS_ON_ONE_PAGE:
+    if lookups := lookups_of(model):
+        write_choices(page, model, lookups.tables)
+    else:
+        _write_tests(page, model)
+    if len(listed) <= _MOST_TESTS_ON_ONE_PAGE:
         page.fit_one_page()
     else:
         page.page_break()
@@ -69,6 +75,8 @@ def _write_fit(page: Page, model: Findings) -> None:
         *_sampling(model),
         ("Rows dropped", model.rows_dropped, count),
         ("Terms estimated, with the intercept", fit.terms, count),
+    ]
+    tests = [
         ("Chi-square against no predictors", test.chi_square, size),
         ("Its degrees of freedom", test.degrees_of_freedom, count),
         ("Its p-value", test.p_value, styles.P_VALUE),
@@ -77,7 +85,9 @@ def _write_fit(page: Page, model: Findings) -> None:
         (label, value, style)
         for listed, style in ((FIT, size), (R_SQUARED, styles.DECIMAL_3))
         for label, value in by_label(listed, model, "sheet").items()
+        if not (model.shrunk and math.isnan(value))
     ]
+    sizes += [] if model.shrunk else tests
     left, _, right = bands = page.split(2, 1, 3)
     for band, entries in [(left, sizes), (right, measures)]:
         labels = SheetColumn(
@@ -86,6 +96,11 @@ def _write_fit(page: Page, model: Findings) -> None:
         values = [Styled(_shown(value), _fixed(style)) for _, value, style in entries]
         band.table([labels, SheetColumn("", values)], header=False)
     page.resume(*bands)
+    if model.shrunk:
+        page.note(
+            "The terms were chosen and shrunk on these same rows, which flatters the figures on "
+            "the right. Tests, VIFs, AIC and BIC are not valid after that, and are left out."
+        )
 
 
 def _sampling(model: Findings) -> Iterator[tuple[str, Any, Style]]:
@@ -151,7 +166,7 @@ def _remark(model: Findings, test: EffectTest) -> str | None:
 
 
 def _write_influence(page: Page, model: Findings) -> None:
-    page.heading("The most influential rows")
+    page.heading("The most influential rows" + " (approximate)" * model.shrunk)
     influence, dataset, outcome = model.influence, model.dataset, model.outcome
     # A row with a term to itself has no distance, and decides that term alone.
     distances = np.nan_to_num(influence.cooks_distance, nan=np.inf)

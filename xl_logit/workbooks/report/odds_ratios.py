@@ -3,44 +3,63 @@
 from xl_logit.explain.figures import confidence_text
 from xl_logit.explain.odds import explain_crossing
 from xl_logit.explain.sampling import kind_of_limits
+from xl_logit.explain.shapes import explain_rule
 from xl_logit.model.findings import Findings
 from xl_logit.workbooks.kit import Area, Book, Page, styles
 from xl_logit.workbooks.odds_ratios import forest
 from xl_logit.workbooks.odds_ratios.average_effects import write_average_effects
 from xl_logit.workbooks.odds_ratios.coefficients import write_coefficients
 from xl_logit.workbooks.odds_ratios.crude import write_crude_and_adjusted
-from xl_logit.workbooks.odds_ratios.fitted_effects import fitted_effects, strongest_first
+from xl_logit.workbooks.odds_ratios.fitted_effects import (
+    at_telling_steps,
+    fitted_effects,
+    strongest_first,
+)
 from xl_logit.workbooks.odds_ratios.sheet import Confidence, start_odds_ratios, write_effects
+from xl_logit.workbooks.odds_ratios.shrunk_effects import shrunk_effects
 from xl_logit.workbooks.prediction.choices import Choices
+from xl_logit.workbooks.prediction.fitted import lookups_of
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 from xl_logit.workbooks.report.fit_check import NOTICE
+from xl_logit.workbooks.report.tables import write_tables
 
-_MOST_CROSSINGS = 8
+_MOST_CROSSINGS = _MOST_PAIRS = 8
 # Of odds ratios, on a printed page that holds the next tables too.
-_MOST_ROWS_WITH_AVERAGES, _MOST_ROWS_WITH_COEFFICIENTS = 10, 6
+_MOST_ROWS_WITH_OTHERS = 4
+_PLOT_NOTE = f"The plot stops at {1 / forest.WIDEST_RATIO} and {forest.WIDEST_RATIO:,}."
+_SHRUNK_NOTE = (
+    "The strongest predictors come first. The model was chosen and shrunk to predict well, so the "
+    "limits are approximate and there are no p-values. A number's effect may bend: type any two "
+    "values to compare. A level that is not listed has the same odds as the one under From. "
+    + _PLOT_NOTE
+)
 
 
 def write_odds_ratios(
     book: Book, model: ModelCells, findings: Findings, choices: Choices
 ) -> tuple[Confidence, Area]:
     """Returns the cells of the confidence level and of the coefficients."""
-    level = choices.confidence or findings.confidence
-    page, workings, confidence = start_odds_ratios(book, model, level)
-    page.text(NOTICE, styles.STRONG.but(colour=styles.ORANGE))
-    effects = fitted_effects(
-        workings, findings, strongest_first(findings, findings.odds_ratios), choices.steps
+    level, lookups = choices.confidence or findings.confidence, lookups_of(findings)
+    page, workings, confidence = start_odds_ratios(
+        book, model, level, from_to=bool(lookups), notice=NOTICE
     )
-    if effects:
-        write_effects(page, workings, model, effects, confidence.z, choices.steps)
-        _explain_table(page, findings)
-    if len(effects) > _MOST_ROWS_WITH_AVERAGES:
+    page.gap(5)
+    if lookups:
+        ratios = strongest_first(findings, findings.odds_ratios)
+        if effects := shrunk_effects(workings, findings, ratios):
+            limits = "approx. limits"
+            write_effects(page, workings, model, effects, confidence.z, {}, _SHRUNK_NOTE, limits)
+        _write_pairs(page, findings)
+        return confidence, write_tables(book, findings, lookups)
+    ratios = strongest_first(findings, at_telling_steps(findings))
+    if effects := fitted_effects(workings, findings, ratios, choices.steps):
+        write_effects(page, workings, model, effects, confidence.z, choices.steps, _note(findings))
+    for crossing in findings.crossings[:_MOST_CROSSINGS]:
+        page.text(explain_crossing(crossing), styles.CALLOUT.as_fixed())
+    if len(effects) > _MOST_ROWS_WITH_OTHERS:
         page.page_break()
-    write_crude_and_adjusted(page, findings)
-    if len(effects) > _MOST_ROWS_WITH_AVERAGES and len(findings.predictors) > 1:
-        page.page_break()
+    write_crude_and_adjusted(page, findings, ratios)
     write_average_effects(page, findings, confidence.z)
-    if len(effects) > _MOST_ROWS_WITH_COEFFICIENTS:
-        page.page_break()
     page.heading("Coefficients")
     page.note(
         "The terms of the equation, on the log-odds scale. Every probability in this workbook is "
@@ -51,9 +70,9 @@ def write_odds_ratios(
     )
 
 
-def _explain_table(page: Page, findings: Findings) -> None:
+def _note(findings: Findings) -> str:
     kinds = {ratio.estimate.intervals for ratio in findings.odds_ratios}
-    notes = ["The strongest predictors come first. Grey points have limits that include 1."]
+    notes = ["The strongest predictors come first."]
     if "wald" in kinds:
         notes.append("Limits are Wald's.")
     if "robust" in kinds:
@@ -61,7 +80,12 @@ def _explain_table(page: Page, findings: Findings) -> None:
     if "profile" in kinds:
         level = confidence_text(findings.confidence)
         notes.append(f"Limits in italics are profile limits, fixed at {level}.")
-    notes.append(f"The plot stops at {1 / forest.WIDEST_RATIO} and {forest.WIDEST_RATIO:,}.")
-    page.note(" ".join(notes))
-    for crossing in findings.crossings[:_MOST_CROSSINGS]:
-        page.text(explain_crossing(crossing), styles.CALLOUT.as_fixed())
+    return " ".join([*notes, _PLOT_NOTE])
+
+
+def _write_pairs(page: Page, findings: Findings) -> None:
+    if rules := findings.pair_rules:
+        page.heading("The pairs that matter most")
+        page.note("Each odds ratio above includes the average of its pairs. Tables lists them all.")
+        for rule in rules[:_MOST_PAIRS]:
+            page.text(explain_rule(rule), styles.TEXT.but(size=10).as_fixed())

@@ -1,33 +1,38 @@
-"""The formulas that end each row of Data: its outcome, log-odds, probability and class."""
+"""The formulas in each row of Data: its probability, class, outcome and log-odds."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from xl_logit.arrays import Array
+from xl_logit.model.findings import Findings
+from xl_logit.reading.cells import POOLED_LEVEL, key_of, value_key
 from xl_logit.stats.confusion import flagged
 from xl_logit.terms.equation import Equation
 from xl_logit.workbooks.evaluation.judged_rows import PREDICTED
 from xl_logit.workbooks.kit import Area, Book, Formula, SheetColumn, SheetTable, literal, styles
-from xl_logit.workbooks.labels import LONGEST_LABEL
+from xl_logit.workbooks.labels import LONGEST_LABEL, defined_names
 from xl_logit.workbooks.prediction.equation import log_odds_sums
+from xl_logit.workbooks.prediction.fitted import lookups_of
+from xl_logit.workbooks.prediction.lookups import LEVEL_LOG_ODDS, beside
 from xl_logit.workbooks.report.copied import FIGURE, fitted_width
 from xl_logit.workbooks.report.rows import LOWEST_LOG_ODDS, ReportRows
 
 _CALCULATED = FIGURE.but(fill=styles.PALE_GREY)
-_LONGEST_NAME = 40
+_LONGEST_MATCHED = 255
 
 
 def calculated_columns(
-    equation: Equation,
-    coefficients: Sequence[str],
+    model: Findings,
     rows: ReportRows,
     keys: Mapping[str, str],
     lists: SheetTable,
     threshold: Formula,
-) -> list[SheetColumn]:
-    """`keys` are those of the predictors' columns, on Data and in the `lists` of levels."""
+) -> tuple[list[SheetColumn], list[SheetColumn]]:
+    """The results, and the parts of an equation that is too long for one cell.
+
+    `keys` are those of the predictors' columns, on Data and in the `lists` of levels.
+    """
 
     def cell_of(name: str) -> _DataCell:
         return _DataCell(keys[name], lists)
@@ -38,7 +43,11 @@ def calculated_columns(
             header, Formula(text, values), style, width=fitted_width(header, []) + 1, **naming
         )
 
-    sums = log_odds_sums(equation, cell_of, coefficients.__getitem__)
+    if lookups := lookups_of(model):
+        sums = lookups.sums(cell_of)
+    else:
+        names = _coefficient_names(model.equation)
+        sums = log_odds_sums(model.equation, cell_of, names.__getitem__)
     parts = [
         column(
             f"Log-odds, part {at}",
@@ -55,31 +64,26 @@ def calculated_columns(
         safe = f"MAX({safe},{LOWEST_LOG_ODDS})"
     predicted = PREDICTED.format(probability="[@probability]", threshold=threshold)
     classes = flagged(rows.probability, threshold.value) * 1
-    return [
-        column(
-            "Actual", "IF(EXACT([@outcome],event_label),1,0)", rows.actual * 1, "0", name="actual"
-        ),
-        *parts,
-        column("Log-odds", total, rows.log_odds, "0.000", name="log_odds"),
+    results = [
         column(
             "Probability", f"1/(1+EXP(-{safe}))", rows.probability, "0.0000", name="probability"
         ),
         column("Predicted", predicted, classes, "0", name="predicted"),
+        column(
+            "Actual", "IF(EXACT([@outcome],event_label),1,0)", rows.actual * 1, "0", name="actual"
+        ),
+        column("Log-odds", total, rows.log_odds, "0.000", name="log_odds"),
     ]
+    return results, parts
 
 
-def name_coefficients(book: Book, equation: Equation, cells: Area) -> list[str]:
-    """Names such as b_tenure, so that a person can read a row's formula."""
-    names: dict[str, str] = {}
-    for place, term in enumerate(equation.terms):
-        words = re.findall("[A-Za-z0-9]+", term.name)
-        name = "_".join(["b", *words])[:_LONGEST_NAME]
-        name = re.sub("_(?=x[0-9A-Fa-f]{4})", ".", name)  # _x0041_ would be read as an escape
-        if not words or name.lower() in names:
-            name = f"{name}__{place}"
-        names[name.lower()] = name
+def name_coefficients(book: Book, equation: Equation, cells: Area) -> None:
+    for place, name in enumerate(_coefficient_names(equation)):
         book.define(name, cells[place])
-    return list(names.values())
+
+
+def _coefficient_names(equation: Equation) -> list[str]:
+    return defined_names("b", (term.name for term in equation.terms))
 
 
 @dataclass(frozen=True)
@@ -100,3 +104,20 @@ class _DataCell:
         label = str(level.values[0])
         fits = len(label) <= LONGEST_LABEL and label.isprintable()
         return f"EXACT({self.number},{literal(label) if fits else level})"
+
+    def level_log_odds(self, table: str) -> str:
+        labels = list(map(str, self.lists[self.key].values))
+        found = f"VLOOKUP({self.number},{table},{LEVEL_LOG_ODDS},FALSE)"
+        if not _can_be_looked_up(labels):
+            listed, cased = beside(table, "labels"), len(set(map(key_of, labels))) < len(labels)
+            same = f"1*EXACT({listed},{self.number})" if cased else f"1*({listed}={self.number})"
+            found = f"SUMPRODUCT({same},{beside(table, 'figures')})/SUMPRODUCT({same})"
+        if POOLED_LEVEL not in labels:
+            return found
+        return f"IFERROR({found},INDEX({table},{labels.index(POOLED_LEVEL) + 1},{LEVEL_LOG_ODDS}))"
+
+
+def _can_be_looked_up(labels: Sequence[str]) -> bool:
+    """VLOOKUP reads wildcards, ignores case, and fails on a long text."""
+    plain = all(len(label) <= _LONGEST_MATCHED and set(label).isdisjoint("*?~") for label in labels)
+    return plain and len(set(map(value_key, labels))) == len(labels)

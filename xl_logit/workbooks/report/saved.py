@@ -10,6 +10,7 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.utils import range_boundaries
 
 from xl_logit.errors import DataError, LogitError, OptionError
+from xl_logit.limits import MAX_TERMS_LISTED
 from xl_logit.model.card import Card
 from xl_logit.model.stored import SHEET, StoredModel
 from xl_logit.reading.cells import label_of
@@ -18,6 +19,8 @@ from xl_logit.reading.sheet_files import check_unpacked_size
 from xl_logit.reading.sources import is_workbook
 from xl_logit.wording import quote
 from xl_logit.workbooks.evaluation.judged_rows import COSTS_GIVEN
+from xl_logit.workbooks.prediction.lookups import INTERCEPT_NAME
+from xl_logit.workbooks.report.saved_tables import check_tables
 from xl_logit.workbooks.report.scaling import CARD_POINTS, SCALING_CELLS
 
 _MOST_CELLS = 2_000
@@ -45,14 +48,16 @@ def read_report(path: Path) -> tuple[StoredModel, dict[str, Any]]:
             points = _cells(workbook, CARD_POINTS) if model.scaling else []
             if follows := any(COSTS_GIVEN in str(cell) for cell in found["threshold"]):
                 del found["threshold"]
-            if any(str(cell).startswith("=") for cells in found.values() for cell in cells):
+            has_formulas = any(str(cell)[:1] == "=" for cells in found.values() for cell in cells)
+            if has_formulas or INTERCEPT_NAME in workbook.defined_names:
                 workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
                 found = {name: _cells(workbook, name) for name in found}
+            _check_not_edited(path, model, found.pop("coefficients"))
+            check_tables(path, model.equation, workbook)
     except (LogitError, MemoryError):
         raise
     except Exception as error:  # A damaged file can make openpyxl raise nearly anything.
         raise refusal from error
-    _check_not_edited(path, model, found.pop("coefficients"))
     model = _rescaled(path, model, found)
     if model.card:
         _check_points(path, model.card, points)
@@ -100,7 +105,7 @@ def _cells(workbook: Workbook, defined: str) -> list[Any]:
     name = workbook.defined_names.get(defined)
     for sheet, address in name.destinations if name and "#REF" not in name.attr_text else ():
         left, top, _, bottom = range_boundaries(address.replace("$", ""))
-        bottom = min(bottom or 0, (top or 0) + _MOST_CELLS)
+        bottom = min(bottom or 0, (top or 0) + MAX_TERMS_LISTED)
         return [row[0] for row in workbook[sheet].iter_rows(top, bottom, left, left, True)]
     return []
 
