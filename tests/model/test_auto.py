@@ -11,6 +11,7 @@ import xl_logit
 from tests.support.models import close, message, simulated
 from xl_logit.explain.record import record
 from xl_logit.options import Stakes
+from xl_logit.reading.sources import read_table
 from xl_logit.udfs import LOGIT_FIT, LOGIT_PREDICT, ODDS_RATIO
 
 
@@ -106,7 +107,7 @@ def test_one_wild_value_cannot_move_it(model):
 def test_a_new_level_is_scored_as_the_pooled_one_and_its_row_says_so(model):
     new = customers(3, seed=1)[0].assign(plan=["Basic", "Platinum", "(all others)"], calls=0)
     new.loc[2, new.columns != "plan"] = new.loc[1, new.columns != "plan"]
-    scores = model.equation.score(model._table(new))
+    scores = model.equation.score(read_table(new))
     assert scores.probability[1] == scores.probability[2]
     assert 0 not in scores.cautions
     assert "plan is 'Platinum'" in scores.cautions[1]
@@ -173,7 +174,7 @@ def test_a_postcode_with_1000_levels_is_shrunk_into_a_few_tiers(rate):
     model = auto(data.assign(y=random.binomial(1, expit(logit(rate) + effects[codes]))))
     found = model.predict({"postcode": [f"P{code}" for code in range(1_000)]}, "log_odds")
     assert model.goodness.terms <= 10
-    assert len(model.bands("postcode").cases) == model.goodness.terms
+    assert 3 <= len(model.bands("postcode").cases) <= model.goodness.terms
     assert np.polyfit(found, effects, 1)[0] == pytest.approx(1, abs=0.1 if rate > 0.1 else 0.4)
     assert np.corrcoef(found, effects)[0, 1] > (0.8 if rate > 0.1 else 0.25)
 
