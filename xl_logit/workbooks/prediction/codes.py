@@ -15,6 +15,7 @@ from xl_logit.reading.cells import (
     OUTER_PUNCTUATION,
     PLACEHOLDERS,
     POOLED_LEVEL,
+    is_missing,
     key_of,
     label_of,
     value_key,
@@ -25,6 +26,7 @@ from xl_logit.reading.numbers import parse_number
 from xl_logit.terms.inputs import UNSEEN, Input
 from xl_logit.workbooks.kit import literal
 from xl_logit.workbooks.labels import is_one_of, short, trimmed_text
+from xl_logit.workbooks.prediction.date_cells import NOT_A_DATE, day_formula, day_of
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 
 Code = float | str
@@ -39,12 +41,16 @@ END = "¦"
 _USUAL = Notation(-math.inf, math.inf, percent=True)
 
 
-def code_of(column: Input, value: Any) -> Code:
+def code_of(column: Input, value: Any, *, as_date: bool = False) -> Code:
     """The Python twin of `code_formula`."""
     name = short(column.name)
     if column.levels:
         place = int(column.read(Column(column.name, [value]))[0][0])
         return place + 1 if place >= 0 else f"{name}{MISSING if place == BLANK else NOT_SEEN}{END}"
+    if as_date or column.holds_dates:
+        if not (is_missing(label := label_of(value)) or label == BLANK_LEVEL):
+            return f"{name}{NOT_A_DATE}{END}" if math.isnan(day := day_of(value)) else day
+        value = None
     (number,), faults = column.read(Column(column.name, [value]))
     if faults:
         return f"{name}{NOT_A_NUMBER}{END}"
@@ -61,7 +67,7 @@ def code_formula(model: ModelCells, slot: int, cell: str) -> str:
         column = model.predictors[slot - 1].column
         if column.levels:
             return _level_formula(model, slot, cell, column)
-        return _number_formula(slot, cell, column)
+        return (date_formula if column.holds_dates else _number_formula)(slot, cell, column)
     number = _number_formula(slot, cell, Input(""))
     level = _level_formula(model, slot, cell, Input(""))
     return f"IF({slot}>predictor_count,0,IF(INDEX(predictor_levels,{slot})=0,{number},{level}))"
@@ -71,6 +77,15 @@ def number_in(text: str, currency: str = "$", *, percent: bool = True) -> str:
     """The number that text spells, else an error. The E0 stops 1-5 being read as a date."""
     marked = f'SUBSTITUTE({text}&"E0","%E0","E-2")' if percent else f'{text}&"E0"'
     return f'VALUE(SUBSTITUTE({marked},{literal(currency)},""))'
+
+
+def date_formula(slot: int, cell: str, column: Input, code: str = "{}") -> str:
+    """`code` makes the code from the day."""
+    words = ["", BLANK_LEVEL, *sorted(PLACEHOLDERS)]
+    missing = f"IFERROR({is_one_of(trimmed_text(cell), words)},ISNA({cell}))"
+    blank = _fault(slot, MISSING) if column.fill is None else '""'
+    found = code.format(day_formula(cell))
+    return f"IF({missing},{blank},IFERROR({found},{_fault(slot, NOT_A_DATE)}))"
 
 
 def _fault(slot: int, reason: str) -> str:

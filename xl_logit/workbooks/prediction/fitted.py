@@ -62,7 +62,7 @@ def most_telling(findings: Findings) -> str:
     return min(
         (name for variable in findings.strongest_first for name in sources[variable]),
         key=lambda name: (
-            findings.described(name).discrete,
+            findings.described(name).discrete or encoding.inputs[name].holds_dates,
             findings.shrunk or not encoding.partners(name),
         ),
     )

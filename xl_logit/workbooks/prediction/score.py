@@ -14,8 +14,9 @@ from openpyxl.utils import get_column_letter
 from xl_logit.reading.cells import key_of, label_of
 from xl_logit.workbooks.kit import ArrayFormula, Book, Formula, Page, Sheet, either, styles
 from xl_logit.workbooks.kit.table import SheetColumn, SheetTable
-from xl_logit.workbooks.labels import trimmed, trimmed_text, width_for
+from xl_logit.workbooks.labels import short, short_text, trimmed, trimmed_text, width_for
 from xl_logit.workbooks.prediction import cases, scales
+from xl_logit.workbooks.prediction.as_of import AsOfCell, as_of_column, days_formula, days_of
 from xl_logit.workbooks.prediction.cautions import caution_columns
 from xl_logit.workbooks.prediction.codes import Code, code_formula, code_of
 from xl_logit.workbooks.prediction.model_cells import ModelCells
@@ -41,22 +42,26 @@ def write_score(book: Book, model: ModelCells, new_rows: Sequence[Sequence[Any]]
     page = book.page("Score", _WIDTHS)
     page.sheet.worksheet.sheet_view.showGridLines = True
     page.title("Score new rows")
-    corner = page.sheet.area(page.row + 2, _GAP_COLUMN + 1)
+    as_of = AsOfCell.of(model)
+    corner = page.sheet.area(page.row + 2 + bool(as_of), _GAP_COLUMN + 1)
     page.text(
         f"Paste up to {capacity:,} rows, with their headers, at {corner.local}. "
         "Columns are found by header, in any order, and others are ignored.",
         styles.SUBTITLE,
     )
+    if as_of:
+        as_of.write(page)
     summary_row = page.row
     page.gap()
     _write_paste_area(page.sheet, corner.top, new_rows)
 
     workings = Page(book.sheet("Scoring", hidden=True))
     headers, *rows = new_rows
-    places = _find_columns(workings, model, headers)
+    places, pasted = _find_columns(workings, model, headers)
+    as_of_place = as_of.find(workings, pasted) if as_of else None
     rows += [()] * (capacity - len(rows))
     _count_cells(page.sheet, corner.top, rows)
-    scored = _score_rows(workings, model, places, rows, corner.top)
+    scored = _score_rows(workings, model, places, rows, corner.top, as_of_place)
     results = _write_results(page, model, scored)
     summary = _summary(model, places, results)
     page.sheet.put(
@@ -95,8 +100,13 @@ def _count_cells(sheet: Sheet, header_row: int, rows: Sequence[Sequence[Any]]) -
     sheet.book.define("new_overflow", below)
 
 
-def _find_columns(workings: Page, model: ModelCells, headers: Sequence[Any]) -> list[int]:
-    """Each predictor's place in `new_rows`: the first column with its name, or 0 if none has."""
+def _find_columns(
+    workings: Page, model: ModelCells, headers: Sequence[Any]
+) -> tuple[list[int], SheetTable]:
+    """Each predictor's place in `new_rows`: the first column with its name, or 0 if none has.
+
+    Also the table of the headers pasted.
+    """
     width = model.slots + SPARE_COLUMNS
     texts = ["", *(trimmed(label_of(header)) for header in headers)]
     texts = (texts + [""] * width)[:width]
@@ -107,9 +117,9 @@ def _find_columns(workings: Page, model: ModelCells, headers: Sequence[Any]) -> 
         SheetColumn("Nearness", np.arange(width, 0, -1), key="nearness"),
     ]
     pasted = workings.table(columns, ruled=False)
-    names = [trimmed(item.column.name) for item in model.predictors]
+    names = [trimmed(item.column.source) for item in model.predictors]
     # Only two predictors whose names differ in case alone make the case of a header matter.
-    exact = len(set(map(key_of, names))) < len(names)
+    exact = len(set(map(key_of, names))) < len(set(names))
     same = "EXACT({},[@name])" if exact else "({}=[@name])"
     spell = str if exact else key_of
     spelt = list(map(spell, texts))
@@ -117,14 +127,15 @@ def _find_columns(workings: Page, model: ModelCells, headers: Sequence[Any]) -> 
     nearest = f"MAX({same.format(pasted['header'])}*{pasted['nearness']})"
     place = f"MOD({width + 1}-{nearest},{width + 1})"
     own_names = Formula('INDEX(predictor_names,[@slot])&""', model.padded(names, ""))
+    wanted = own_names if model.live else tuple(model.padded(names, None))
     found = [ArrayFormula(place, value) for value in model.padded(places, 1)]
     columns = [
         SheetColumn("Slot", np.arange(1, model.slots + 1), key="slot"),
-        SheetColumn("Name", own_names, key="name"),
+        SheetColumn("Name", wanted, key="name", name="new_headers"),
         SheetColumn("Place", found, name="new_places"),
     ]
     workings.table(columns, ruled=False)
-    return places
+    return places, pasted
 
 
 def _score_rows(
@@ -133,31 +144,40 @@ def _score_rows(
     places: Sequence[int],
     rows: Sequence[Sequence[Any]],
     top: int,
+    as_of_place: int | None,
 ) -> SheetTable:
     numbers = np.arange(1, len(rows) + 1)
     filled = [all(places) and any(cell is not None for cell in row) for row in rows]
     used = Formula(
         "IFERROR(AND(MIN(new_places)>0,INDEX(new_cell_counts,[@row])>0),FALSE)", tuple(filled)
     )
+    as_of = [] if as_of_place is None else [as_of_column(as_of_place, rows, filled)]
+    days = as_of[0].cells.value if as_of else [np.nan] * len(rows)
     empty: list[Code] = [1.0] * len(places)
     codes = [
         [
-            code_of(item.column, row[at - 2])
+            days_of(item.column, row[at - 2], day)
+            if item.column.counted_back
+            else code_of(item.column, row[at - 2])
             for item, at in zip(model.predictors, places, strict=True)
         ]
         if is_filled
         else empty
-        for row, is_filled in zip(rows, filled, strict=True)
+        for row, is_filled, day in zip(rows, filled, days, strict=True)
     ]
     formulas = [
-        code_formula(model, slot, f"INDEX(new_rows,[@row],INDEX(new_places,{slot}))")
-        for slot in range(1, model.slots + 1)
+        days_formula(slot, cell, item.column)
+        if item and item.column.counted_back
+        else code_formula(model, slot, cell)
+        for slot, item in enumerate(model.padded(model.predictors, None), start=1)
+        for cell in [f"INDEX(new_rows,[@row],INDEX(new_places,{slot}))"]
     ]
     scored = cases.score_codes(model, formulas, codes, Formula("[@used]", filled))
     columns = [
         SheetColumn("Number", numbers, key="number"),
         SheetColumn("Row", Formula("ROW(new_header)+[@number]", top + numbers), key="row"),
         SheetColumn("Used", used, key="used"),
+        *as_of,
         *scored.columns,
         *caution_columns(workings, model, codes, scored.log_odds),
     ]
@@ -213,7 +233,8 @@ def _summary(model: ModelCells, places: Sequence[int], results: SheetTable) -> F
         overflow=either("COUNTA(new_overflow)>0", False, _LEFT_OUT, ""),
     )
     absent = None if all(places) else model.predictors[places.index(0)]
-    name = model.label("MATCH(0,new_places,0)", absent)
+    header = short_text("INDEX(new_headers,MATCH(0,new_places,0))")
+    name = Formula(header, short(absent.column.source) if absent else "")
     no_column = live("Nothing is scored, because no column has the header '{name}'.", name=name)
     return model.if_sound(either("MIN(new_places)=0", bool(absent), no_column, counts))
 

@@ -22,6 +22,7 @@ from xl_logit.workbooks.labels import short, short_text, width_for
 from xl_logit.workbooks.prediction import cases, scales
 from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.prediction.codes import POOLED, Code, code_formula, code_of
+from xl_logit.workbooks.prediction.date_cells import DATE_FORMAT
 from xl_logit.workbooks.prediction.lines import draw_side_by_side, line_charts, write_line_table
 from xl_logit.workbooks.prediction.model_cells import CodedPredictor, ModelCells
 from xl_logit.workbooks.prediction.sweep import (
@@ -162,11 +163,15 @@ def _write_case(
     items: list[CodedPredictor | None] = model.padded(model.predictors, None)
     labels = [sentence(name, "") for name in map(model.label, map(str, slots), items)]
     inputs = [_input(model, slot, value) for slot, value in enumerate(model.padded(typed, None), 1)]
-    typical = list(map(_typical, slots, items))
+    usual = _ONE_LINE.but(colour=styles.GREY, indent=1)
+    typical = [
+        Styled(cell, usual.but(format=DATE_FORMAT)) if item and item.column.holds_dates else cell
+        for cell, item in zip(map(_typical, slots, items), items, strict=True)
+    ]
     columns = [
         SheetColumn("Predictor", labels, _ONE_LINE if model.live else styles.TEXT, key="name"),
         SheetColumn("Your value", inputs, _ONE_LINE, name="case_values"),
-        SheetColumn("Typical", typical, _ONE_LINE.but(colour=styles.GREY, indent=1)),
+        SheetColumn("Typical", typical, usual),
     ]
     table = page.table(columns, ruled=model.slots == len(model.predictors) and not model.live)
     if model.live:
@@ -207,6 +212,8 @@ def _input(model: ModelCells, slot: int, value: Any) -> Styled:
     item = model.predictors[slot - 1]
     if item.column.levels:
         return Styled(value, _CHOSEN, rule=OneOf(labels, strict=not item.pooled))
+    if item.column.holds_dates:
+        return Styled(value, _TYPED_NUMBER.but(format=DATE_FORMAT).as_input())
     allows_blank = item.column.fill is not None
     return Styled(
         value, _TYPED_NUMBER, rule=OneOf(["(blank)"], strict=False) if allows_blank else Between()

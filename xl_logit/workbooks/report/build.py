@@ -20,6 +20,7 @@ from xl_logit.workbooks.evaluation.judged_rows import Decision
 from xl_logit.workbooks.evaluation.sheets import write_evaluation
 from xl_logit.workbooks.kit import Book
 from xl_logit.workbooks.labels import trimmed
+from xl_logit.workbooks.prediction.as_of import example_rows
 from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.prediction.fitted import coded_model, most_telling
 from xl_logit.workbooks.prediction.model_cells import write_lookup
@@ -97,8 +98,7 @@ def build_report(
     confidence, coefficients = write_odds_ratios(book, cells, model, choices)
     opening = choices.sweep_predictor or most_telling(model)
     write_what_if(book, cells, replace(choices, sweep_predictor=opening))
-    typical = [item.value_of(item.typical) for item in cells.predictors]
-    write_score(book, cells, choices.new_rows or [list(model.equation.inputs), typical])
+    write_score(book, cells, choices.new_rows or example_rows(cells))
     data = write_data(book, model, rows, kept, coefficients, decision.cell)
     evaluation = write_evaluation(book, judged, decision, confidence.level)
     write_model(book, model, rows, data)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from xl_logit.arrays import Array
 from xl_logit.reading.cells import is_number, label_of
+from xl_logit.reading.dates import DAY_ZERO
 from xl_logit.workbooks.kit import Page, Sheet, SheetColumn, SheetTable, styles
 from xl_logit.workbooks.kit.fitting import text_width
 
@@ -18,7 +19,6 @@ _WRAPPED_HEADER = 21
 _WIDEST = 72
 _SAMPLE = 2_000
 _MOST_PLACES = 4
-_DAY_ZERO = dt.datetime(1899, 12, 30)
 _FIRST_SAFE_DATE = dt.datetime(1900, 3, 1)  # spreadsheets disagree on earlier ones
 
 
@@ -48,6 +48,13 @@ def number_column(header: str, numbers: Array, key: str | None = None) -> SheetC
     return SheetColumn(header, numbers, FIGURE, key, width=fitted_width(header, ["0" * 11]))
 
 
+def date_column(header: str, days: Array, key: str | None = None) -> SheetColumn:
+    code = "yyyy-mm-dd hh:mm" if np.nanmax(days % 1) else "yyyy-mm-dd"
+    return SheetColumn(
+        header, days, FIGURE.but(format=code), key, width=fitted_width(header, [code])
+    )
+
+
 def copied_column(header: str, cells: Iterable[Any]) -> SheetColumn:
     """From `cell_values`: numbers, text, dates and None, in any mixture."""
     cells = tuple(cells)
@@ -57,10 +64,7 @@ def copied_column(header: str, cells: Iterable[Any]) -> SheetColumn:
     if all(isinstance(cell, dt.date) for cell in kinds):
         days = np.array([_serial(cell) if cell else np.nan for cell in cells])
         if np.nanmin(days) >= _serial(_FIRST_SAFE_DATE):
-            code = "yyyy-mm-dd hh:mm" if np.nanmax(days % 1) else "yyyy-mm-dd"
-            return SheetColumn(
-                header, days, FIGURE.but(format=code), width=fitted_width(header, [code])
-            )
+            return date_column(header, days)
     if not all(isinstance(cell, str | bool) or is_number(cell) for cell in kinds):
         cells = tuple(cell if is_number(cell) else label_of(cell) or None for cell in cells)
     sample = cells[:: len(cells) // _SAMPLE + 1]
@@ -73,7 +77,7 @@ def copied_column(header: str, cells: Iterable[Any]) -> SheetColumn:
 
 def _serial(date: dt.date) -> float:
     time = date.time() if isinstance(date, dt.datetime) else dt.time()
-    return (dt.datetime.combine(date, time) - _DAY_ZERO) / dt.timedelta(days=1)
+    return (dt.datetime.combine(date, time) - DAY_ZERO) / dt.timedelta(days=1)
 
 
 def write_listing(

@@ -15,6 +15,7 @@ from xl_logit.workbooks.labels import as_typed
 from xl_logit.workbooks.report.copied import (
     LABEL,
     copied_column,
+    date_column,
     fitted_width,
     number_column,
     write_listing,
@@ -47,6 +48,8 @@ def write_data(
     def column(name: str, key: str) -> SheetColumn:
         if key in labelled:
             return _label_column(name, key, lists[key], labelled[key][1])
+        if equation.inputs[name].holds_dates:
+            return date_column(name, rows.values[name], key)
         return number_column(name, rows.values[name], key)
 
     kept = (

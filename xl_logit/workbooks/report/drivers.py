@@ -107,7 +107,7 @@ def _write_rates(page: Page, rates: _Rates) -> SheetTable:
 def _chart(workings: Page, model: Findings, name: str, rates: _Rates, table: SheetTable) -> Chart:
     room = _LETTERS_ON_AN_AXIS // len(rates.labels)
     labels = table["label"]
-    numbers = not model.equation.inputs[name].levels
+    numbers = not model.equation.variables[name].levels
     if not numbers and max(map(len, labels.values)) > 2 * room:
         cut = [shortened(label, 2 * room, "…") for label in labels.values]
         labels = workings.table([SheetColumn(name, cut, key="label")])["label"]

@@ -4,6 +4,7 @@ from xl_logit.explain.figures import confidence_text
 from xl_logit.explain.odds import explain_crossing
 from xl_logit.explain.sampling import kind_of_limits
 from xl_logit.explain.shapes import explain_rule
+from xl_logit.explain.stepwise import flattery
 from xl_logit.model.findings import Findings
 from xl_logit.workbooks.kit import Area, Book, Page, styles
 from xl_logit.workbooks.odds_ratios import forest
@@ -80,7 +81,7 @@ def _note(findings: Findings) -> str:
     if "profile" in kinds:
         level = confidence_text(findings.confidence)
         notes.append(f"Limits in italics are profile limits, fixed at {level}.")
-    return " ".join([*notes, _PLOT_NOTE])
+    return " ".join([flattery(findings), *notes, _PLOT_NOTE]).strip()
 
 
 def _write_pairs(page: Page, findings: Findings) -> None:
