@@ -15,6 +15,7 @@ NAMES = (
     "features",
     "finding",
     "broken_feeds",
+    "scoring",
 )
 
 for name in sys.argv[1:] or NAMES:

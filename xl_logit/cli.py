@@ -16,7 +16,7 @@ from xl_logit.cli_options import with_options
 from xl_logit.errors import LogitError, OptionError
 from xl_logit.hosts import commands as addin
 from xl_logit.options import Options, Reading, Scaling, Stakes
-from xl_logit.output import check_destination, free_name, user_path
+from xl_logit.output import check_destination, free_name, new_file, user_path
 
 if TYPE_CHECKING:
     from xl_logit.api import Model
@@ -161,7 +161,15 @@ def score(
     new_data: Data,
     stakes: Stakes,
     reading: Reading,
-    output: Output = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The .xlsx or .csv to write. Default: a free name.",
+        ),
+    ] = None,
     as_of: Annotated[
         str | None, typer.Option(metavar="DATE|COL", help="The date to count days up to.")
     ] = None,
@@ -171,16 +179,22 @@ def score(
     force: Force = False,
 ) -> None:
     """Score new rows with a report's model. Its saved threshold and campaign are the defaults."""
-    from xl_logit.explain.scoring import scoring_sentences
+    from xl_logit.csv_output import write_csv
+    from xl_logit.explain.scoring import scored_columns, scoring_sentences
     from xl_logit.scoring import read_and_score
     from xl_logit.workbooks.report.new_scores import build_scored
 
-    destination = _destination(output, f"{new_data.stem}_scored", force, [report, new_data])
+    inputs = [report, new_data]
+    destination = _destination(output, f"{new_data.stem}_scored", force, inputs, csv=True)
     with destination as path, _progress(f"Scoring {new_data.name}"):
         scoring = read_and_score(
             report, new_data, stakes, reading, as_of, accept_drift=accept_drift
         )
-        build_scored(scoring).save(path, force=force, inputs=[report, new_data])
+        with new_file(path, force=force, inputs=inputs) as file:
+            if path.suffix.lower() == ".csv":
+                write_csv(file, scored_columns(scoring))
+            else:
+                build_scored(scoring).write(file)
     _finish(path, scoring_sentences(scoring))
 
 
@@ -224,10 +238,14 @@ def _fitted(data: Path, options: Options) -> "Model":
 
 
 @contextmanager
-def _destination(output: Path | None, stem: str, force: bool, inputs: list[Path]) -> Iterator[Path]:
+def _destination(
+    output: Path | None, stem: str, force: bool, inputs: list[Path], *, csv: bool = False
+) -> Iterator[Path]:
     with nullcontext(user_path(output)) if output else free_name(Path(f"{stem}.xlsx")) as path:
         check_destination(path, force=force, inputs=inputs)
-        if path.suffix.lower() != ".xlsx":
+        if csv and path.suffix.lower() not in (".xlsx", ".csv"):
+            raise OptionError(f"The name '{path}' must end in .xlsx or .csv.")
+        if not csv and path.suffix.lower() != ".xlsx":
             raise OptionError(f"The output is an Excel workbook, so '{path}' must end in .xlsx.")
         yield path
 

@@ -5,16 +5,18 @@ import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from xl_logit.errors import DataError, OptionError
 from xl_logit.explain.monitoring import broken_feed
-from xl_logit.explain.scoring import added_columns, copied_cells, free_header
+from xl_logit.explain.scoring import added_columns, copied_columns, free_header
 from xl_logit.keywords import with_keywords
 from xl_logit.model.campaign import Offer
 from xl_logit.model.scoring import Scoring
 from xl_logit.options import Reading, Stakes, declared
 from xl_logit.output import user_path
+from xl_logit.reading.copying import cell_values
 from xl_logit.reading.sources import Source, read_table
 from xl_logit.workbooks.report.saved import read_report
 
@@ -40,9 +42,13 @@ def score(
     )
     table = scoring.table
     if not isinstance(new, pd.DataFrame):
-        cells = {place: copied_cells(scoring, column) for place, column in enumerate(table.columns)}
+        cells = {
+            place: cell_values(each) for place, (_, each) in enumerate(copied_columns(scoring))
+        }
         new = pd.DataFrame(cells).set_axis(table.names, axis="columns")
-    added = {free_header(name, table.names): v for name, v in added_columns(scoring).items()}
+    added = {
+        free_header(name, table.names): np.asarray(v) for name, v in added_columns(scoring).items()
+    }
     return new.assign(**added)
 
 

@@ -15,7 +15,7 @@ from tests.support.needs import require, shared_file
 from xl_logit import limits
 from xl_logit.options import Reading
 from xl_logit.reading.column import Kind
-from xl_logit.reading.copying import cell_values
+from xl_logit.reading.copying import cell_values, copy_of
 from xl_logit.reading.sources import read_table
 
 DATA = simulated().replace("Gold", "Göld £").assign(x=lambda data: (data.x * 100.1).round(2))
@@ -155,7 +155,7 @@ def test_other_columns_or_the_user_settle_a_thousands_point(saved):
 def test_codes_are_copied_as_they_were_typed(saved):
     lines = [f"{100 + row},{10**17 + row},{row}.50" for row in range(150)]
     table = read_table(saved("\n".join(["zip,card,price", *lines, "007,1,2"])))
-    assert [cell_values(column)[-2:] for column in table.columns] == [
+    assert [cell_values(copy_of(column))[-2:] for column in table.columns] == [
         [249, "007"],
         [str(10**17 + 149), 1],
         [149.5, 2],

@@ -1,8 +1,10 @@
 """Each scored row's main reasons, in words."""
 
 import numpy as np
+import pandas as pd
 
-from xl_logit.arrays import Array
+from xl_logit.arrays import Ints
+from xl_logit.coded import Coded
 from xl_logit.model.card import Card
 from xl_logit.model.reasons import REASONS
 from xl_logit.model.scoring import Scoring
@@ -10,10 +12,12 @@ from xl_logit.reading.cells import BLANK_LEVEL, label_of
 from xl_logit.reading.column import Column
 from xl_logit.wording import counted
 
+_WAYS = "lower", "higher"
 
-def reason_columns(scoring: Scoring) -> dict[str, Array]:
+
+def reason_columns(scoring: Scoring) -> dict[str, Coded]:
     card = scoring.model.card
-    lines = _losses(card, scoring) if card else (_reasons(scoring, at) for at in range(REASONS))
+    lines = _losses(card, scoring) if card else _pushes(scoring)
     return {f"Reason {number}": texts for number, texts in enumerate(lines, start=1)}
 
 
@@ -26,10 +30,10 @@ def explain_reasons(scoring: Scoring) -> str:
     )
 
 
-def _losses(card: Card, scoring: Scoring) -> Array:
+def _losses(card: Card, scoring: Scoring) -> list[Coded]:
     """Where groups are too large to list, the row's own level stands for its group."""
     worst = card.worst_predictors(scoring.scores, REASONS)
-    texts = np.full(worst.shape, None)
+    codes, worded = np.full(worst.shape, -1), list[str]()
     for place, (name, each) in enumerate(card.predictors.items()):
         lines, rows = np.nonzero(worst == place)
         cells, losses = scoring.scores.values[name][rows], card.losses(name)
@@ -39,19 +43,33 @@ def _losses(card: Card, scoring: Scoring) -> Array:
         else:
             places = each.places(cells)
         pairs = zip(labels, losses.tolist(), strict=True)
-        worded = [f"{name}: {label} (loses {counted(lost, 'point')})" for label, lost in pairs]
-        texts[lines, rows] = np.array(worded, object)[places]
-    return texts
+        codes[lines, rows] = len(worded) + places
+        worded += [f"{name}: {label} (loses {counted(lost, 'point')})" for label, lost in pairs]
+    return _lines(codes, worded)
 
 
-def _reasons(scoring: Scoring, line: int) -> Array:
-    reasons, texts = scoring.reasons, np.full(len(scoring.table), None)
-    if line < len(reasons.places):
-        pushes = reasons.pushes[line]
-        for place, name in enumerate(reasons.names):
-            rows = np.flatnonzero((reasons.places[line] == place) & (pushes != 0))
-            texts[rows] = _reason_texts(name, _shown(scoring, name), rows, pushes[rows] > 0)
-    return texts
+def _pushes(scoring: Scoring) -> list[Coded]:
+    """Each distinct reason is worded once, as most rows share theirs with others."""
+    reasons, worded = scoring.reasons, list[str]()
+    codes = np.full(reasons.places.shape, -1)
+    named = np.where(reasons.pushes != 0, reasons.places, -1).astype(np.int16).ravel()
+    for place, name in enumerate(reasons.names):
+        if len(spots := np.flatnonzero(named == place)):
+            cell_codes, cells = _shown(scoring, name).distinct
+            higher = reasons.pushes.ravel()[spots] > 0
+            own, kinds = pd.factorize(2 * cell_codes[spots % len(cell_codes)] + higher)
+            codes.ravel()[spots] = len(worded) + own
+            cells = [*cells, None]
+            worded += [
+                f"{name} = {label_of(cells[kind // 2]) or BLANK_LEVEL} ({_WAYS[kind % 2]} odds)"
+                for kind in kinds.tolist()
+            ]
+    return _lines(codes, worded)
+
+
+def _lines(codes: Ints, worded: list[str]) -> list[Coded]:
+    padded = np.pad(codes, ((0, REASONS - len(codes)), (0, 0)), constant_values=-1)
+    return [Coded(line, worded)[:] for line in padded]
 
 
 def _shown(scoring: Scoring, name: str) -> Column:
@@ -66,15 +84,3 @@ def _shown(scoring: Scoring, name: str) -> Column:
     if equation.inputs[name].counted_back:
         return Column(name, np.round(numbers, 1))
     return scoring.table.column(name)
-
-
-def _reason_texts(name: str, column: Column, rows: Array, higher: Array) -> Array:
-    """Each distinct reason is worded once, as most rows share theirs with others."""
-    codes, cells = Column(name, column.cells[rows]).distinct
-    kinds, inverse = np.unique(2 * codes + higher, return_inverse=True)
-    labels = [*map(label_of, cells), ""]
-    worded = [
-        f"{name} = {labels[kind // 2] or BLANK_LEVEL} ({'higher' if kind % 2 else 'lower'} odds)"
-        for kind in kinds.tolist()
-    ]
-    return np.array(worded, object)[inverse]

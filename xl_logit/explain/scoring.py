@@ -1,11 +1,11 @@
 """Scored rows as labelled columns, and sentences on the run as a whole."""
 
 from collections import Counter
-from typing import Any
 
 import numpy as np
 
 from xl_logit.arrays import Array
+from xl_logit.coded import Coded
 from xl_logit.errors import LogitError
 from xl_logit.explain.campaign import explain_offer
 from xl_logit.explain.figures import money, percent
@@ -17,7 +17,7 @@ from xl_logit.explain.sampling import rate_text
 from xl_logit.model.scoring import Scoring
 from xl_logit.reading.cells import key_of
 from xl_logit.reading.column import Column
-from xl_logit.reading.copying import cell_values
+from xl_logit.reading.copying import copy_of
 from xl_logit.wording import counted, listing
 
 PROBABILITY = "Probability"
@@ -25,20 +25,20 @@ GAIN = "Expected gain"
 CAUTION = "Caution"
 
 
-def added_columns(scoring: Scoring) -> dict[str, Array]:
+def added_columns(scoring: Scoring) -> dict[str, Array | Coded]:
     """What scoring adds to each row. Text columns hold None where there is nothing to say."""
     outcome, scores = scoring.model.outcome, scoring.scores
-    labels = np.array([outcome.non_event, outcome.event, None], object)
+    labels = outcome.non_event, outcome.event
     return {
         PROBABILITY: scores.probability,
         **({"Points": card.row_points(scores)} if (card := scoring.model.card) else {}),
         **({} if scoring.gains is None else {GAIN: scoring.gains}),
-        "Decision": labels[np.where(scores.scored, scoring.flagged, 2)],
+        "Decision": Coded(np.where(scores.scored, scoring.flagged, -1), labels),
         "Rank": scoring.ranks,
         "Decile": scoring.deciles,
         **reason_columns(scoring),
-        "Not scored because": _by_row(scores.problems, len(scoring.table)),
-        CAUTION: _by_row(scores.cautions, len(scoring.table)),
+        "Not scored because": Coded.by_row(scores.problems, len(scoring.table)),
+        CAUTION: Coded.by_row(scores.cautions, len(scoring.table)),
     }
 
 
@@ -111,18 +111,22 @@ def _explain_gains(scoring: Scoring) -> list[str]:
     return said
 
 
-def copied_cells(scoring: Scoring, column: Column) -> list[Any]:
-    """A column as it came: its numbers as the model read them, its levels as they were typed."""
-    values = scoring.scores.values
-    for name, wanted in scoring.model.equation.inputs.items():
-        if not wanted.dating and column is scoring.table.column(name):
-            if wanted.levels:
-                return cell_values(column.as_labels)
-            return cell_values(column, values[name])
-    return cell_values(column)
+def copied_columns(scoring: Scoring) -> list[tuple[str, Array | Coded]]:
+    """The columns as they came: numbers as the model read them, and levels as they were typed."""
+    table, inputs = scoring.table, scoring.model.equation.inputs
+    read = {table.column(name): wanted for name, wanted in inputs.items() if not wanted.dating}
+
+    def copied(column: Column) -> Array | Coded:
+        if (wanted := read.get(column)) is None:
+            return copy_of(column)
+        if wanted.levels:
+            return copy_of(column.as_labels)
+        return copy_of(column, scoring.scores.values[wanted.name])
+
+    return [(column.name, copied(column)) for column in table.columns]
 
 
-def _by_row(remarks: dict[int, str], rows: int) -> Array:
-    texts = np.full(rows, None)
-    texts[list(remarks)] = list(remarks.values())
-    return texts
+def scored_columns(scoring: Scoring) -> list[tuple[str, Array | Coded]]:
+    names = scoring.table.names
+    added = ((free_header(name, names), cells) for name, cells in added_columns(scoring).items())
+    return [*copied_columns(scoring), *added]

@@ -11,6 +11,7 @@ from xl_logit.model.stored import StoredModel
 from xl_logit.terms.equation import Predictions
 
 REASONS = 3
+_ROWS_AT_ONCE = 16_384
 # In log-odds: the least that is worth saying of a push in the row's direction, and against it.
 _WORTH_SAYING, _WORTH_CONCEDING = 0.1, 0.5
 
@@ -25,6 +26,17 @@ class Reasons:
 
 
 def reasons_for(model: StoredModel, scores: Predictions) -> Reasons:
+    """A block of rows at a time, which stays in the processor's cache."""
+    blocks = []
+    for start in range(0, max(len(scores.log_odds), 1), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        values = {name: cells[rows] for name, cells in scores.values.items()}
+        blocks.append(_reasons(model, Predictions(scores.log_odds[rows], {}, values)))
+    places, pushes = (np.hstack(each) for each in zip(*blocks, strict=True))
+    return Reasons(list(model.equation.variables), places, pushes)
+
+
+def _reasons(model: StoredModel, scores: Predictions) -> tuple[Ints, Floats]:
     """A model of version 1 has no groups: each predictor pushes alone, however little."""
     names, rows = list(model.equation.variables), len(scores.log_odds)
     groups = [ReasonGroup((n,)) for n in names] if model.groups is None else model.groups
@@ -43,5 +55,8 @@ def reasons_for(model: StoredModel, scores: Predictions) -> Reasons:
         pushes *= (along >= least) | (along <= -_WORTH_CONCEDING)
     # Pushes in the row's own direction come first, largest first, and then those against it.
     keys = np.abs(pushes) + (pushes * direction > 0) * largest
-    lines = np.argsort(-keys, axis=0, kind="stable")[:REASONS]
-    return Reasons(names, np.take_along_axis(named, lines, 0), np.take_along_axis(pushes, lines, 0))
+    keys, lines = keys.T.copy(), np.empty((min(REASONS, len(groups)), rows), np.intp)
+    for best in lines:
+        best[:] = keys.argmax(axis=1)
+        keys[np.arange(rows), best] = -1
+    return np.take_along_axis(named, lines, 0), np.take_along_axis(pushes, lines, 0)

@@ -1,6 +1,7 @@
 """What a single cell holds: nothing, an error, a date or a label."""
 
 import datetime as dt
+import math
 import re
 import unicodedata
 from decimal import Decimal
@@ -111,7 +112,7 @@ def label_of(cell: object) -> str:
     if isinstance(cell, int | np.integer):
         return str(cell)
     if is_number(cell):
-        return "" if np.isnan(number := float(cell)) else f"{number + 0:.15g}"
+        return "" if math.isnan(number := float(cell)) else f"{number + 0:.15g}"
     if isinstance(cell, dt.datetime) and cell.time() == dt.time():
         return str(cell.date())
     return str(cell).strip()

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from xl_logit.arrays import Array, Floats
+from xl_logit.coded import Coded
 from xl_logit.errors import DataError
 from xl_logit.reading.column import Column, Kind
 
+_TOO_LONG = 10**15  # Excel keeps 15 digits.
 _PLAIN = re.compile(r"-?\d[\d.,]*")
 _SAFELY_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _LOST_IN_A_NUMBER = re.compile(r"^ *(?:[-+]?0\d|\+\d|\d{16,} *$|\d+[eE]\d+$)", re.MULTILINE)
@@ -18,30 +20,38 @@ _DECIMALS = re.compile(r"^\d+\.(\d+)$", re.MULTILINE)
 _CODE_HEADER = re.compile(r"code|version|release|sku|section|\b(?:id|ref|no|key)\b", re.IGNORECASE)
 
 
-def cell_values(column: Column, numbers: Floats | None = None) -> list[Any]:
-    """Numbers as numbers, None for blanks, codes as text. `numbers` are a model's reading."""
+def cell_values(copied: Array | Coded) -> list[Any]:
+    """With None for blanks."""
+    if isinstance(copied, Coded):
+        return list(copied)
+    return np.where(np.isnan(copied), np.array(None), copied).tolist()
+
+
+def copy_of(column: Column, numbers: Floats | None = None) -> Array | Coded:
+    """Numbers as numbers, and codes as text. `numbers` are a model's reading."""
     if column.fetch_text and numbers is None and are_whole(column.cells):
         typed = column.as_typed
         column = typed if are_codes(column.name, typed.distinct[1]) else column
-    if column.stored_as_numbers and column.cells.dtype.kind == "f":
-        cells = (
-            column.cells if numbers is None else np.where(np.isnan(numbers), column.cells, numbers)
-        )
-        return np.where(np.isnan(cells), np.array(None), cells).tolist()
+    cells: Array = column.cells
+    if column.stored_as_numbers and cells.dtype.kind == "f":
+        return cells if numbers is None else np.where(np.isnan(numbers), cells, numbers)
+    if column.stored_as_numbers and (np.abs(cells.astype(float)) < _TOO_LONG).all():
+        return cells
     codes, distinct = column.distinct
-    values: Array = np.fromiter((*map(_kept, distinct), None), object, len(distinct) + 1)[codes]
+    values = list(map(_kept, distinct))
     if column.stored_as_numbers:
-        return values.tolist()
+        return Coded(codes, values)
     if numbers is None and column.kind is Kind.NUMBER and not are_codes(column.name, distinct):
         with suppress(DataError):  # Text that could mean two things stays as it is.
             numbers = column.readable_numbers[0]
     if numbers is not None:
-        # Text such as $5 or 5% keeps its unit.
-        plain = [
-            isinstance(cell, str) and bool(_PLAIN.fullmatch(cell.strip())) for cell in distinct
-        ]
-        values = np.where(np.array([*plain, False])[codes] & ~np.isnan(numbers), numbers, values)
-    return values.tolist()
+        meant = np.empty(len(distinct) + 1)
+        meant[codes] = numbers
+        for place in np.flatnonzero(~np.isnan(meant[:-1])).tolist():
+            # Text such as $5 or 5% keeps its unit.
+            if isinstance(cell := distinct[place], str) and _PLAIN.fullmatch(cell.strip()):
+                values[place] = float(meant[place])
+    return Coded(codes, values)
 
 
 def are_codes(name: str, cells: Iterable[Any]) -> bool:
@@ -64,6 +74,6 @@ def are_whole(cells: Array) -> bool:
 def _kept(cell: Any) -> Any:
     if isinstance(cell, str):
         return int(cell) if _SAFELY_WHOLE.fullmatch(cell) else cell or None
-    if isinstance(cell, int) and abs(cell) >= 10**15:  # Excel keeps 15 digits.
+    if isinstance(cell, int) and abs(cell) >= _TOO_LONG:
         return str(cell)
     return cell

@@ -6,9 +6,10 @@ openpyxl cannot store a formula's value, and takes several times as long over a 
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, repeat
 from operator import attrgetter, itemgetter
 from typing import Any
 from xml.sax.saxutils import escape
@@ -17,6 +18,7 @@ import numpy as np
 import pandas as pd
 from openpyxl.utils import get_column_letter
 
+from xl_logit.coded import Coded, shortest, spelling
 from xl_logit.workbooks.kit.cells import NOT_CACHED, ArrayFormula, Error, Formula
 from xl_logit.workbooks.kit.references import can_be_shared, moved_down
 from xl_logit.workbooks.kit.sheet import Sheet, Strip
@@ -57,55 +59,69 @@ class RowWriter:
                 if column == following:
                     raise KeyError(f"{sheet.area(top, column)} is written twice")
             height = f' ht="{sheet.heights[top]}" customHeight="1"' if top in sheet.heights else ""
-            step = max(CELLS_AT_ONCE // (len(active) + 1), 1)
-            for first in range(top, end, step) if active or height else ():
-                yield self._band(active, range(first, min(first + step, end)), height)
+            if active or height:
+                yield from self._band(active, range(top, end), height)
 
-    def _band(self, strips: list[tuple[int, int, Strip]], rows: range, height: str) -> str:
-        """Interleave whole columns of fragments, which avoids any Python loop over cells."""
-        numbers, width = list(map(str, rows)), 3 * len(strips) + 2
-        pieces = ["</row>"] * (width * len(rows))
-        pieces[::width] = [f'<row r="{number}"{height}>' for number in numbers]
-        for position, (column, number, strip) in enumerate(strips):
-            at = 3 * position + 1
-            pieces[at::width] = [f'<c r="{get_column_letter(column)}'] * len(rows)
-            pieces[at + 1 :: width] = numbers
-            pieces[at + 2 :: width] = self._endings(strip, number, rows)
-        xml = "".join(pieces)
-        self.text_cells += xml.count(' t="s">')
-        return xml
+    def _band(
+        self, strips: list[tuple[int, int, Strip]], rows: range, height: str
+    ) -> Iterator[str]:
+        """A row is its number joining fragments, one a cell, which avoids any loop over cells."""
+        first, *afters = [*(f'<c r="{get_column_letter(at)}' for at, _, _ in strips), "</row>"]
+        step = max(CELLS_AT_ONCE // (len(strips) + 1), 1)
+        columns = [
+            self._endings_of(strip, number, after, long=len(rows) > step)
+            for (_, number, strip), after in zip(strips, afters, strict=True)
+        ]
+        for start in range(0, len(rows), step):
+            some = rows[start : start + step]
+            cells = [
+                endings(slice(some.start - strip.top, some.stop - strip.top))
+                for endings, (_, _, strip) in zip(columns, strips, strict=True)
+            ]
+            fragments = zip(repeat('<row r="'), repeat(f'"{height}>{first}'), *cells)
+            xml = "".join(map(str.join, map(str, some), fragments))
+            self.text_cells += xml.count(' t="s">')
+            yield xml
 
-    def _endings(self, strip: Strip, number: int, rows: range) -> list[str]:
-        """Each cell's XML from the end of its address."""
-        values = strip.values[rows.start - strip.top : rows.stop - strip.top]
+    def _endings_of(
+        self, strip: Strip, number: int, after: str, *, long: bool
+    ) -> Callable[[slice], list[str]]:
+        """Gives some cells' XML, each from the end of its address to the next one's row number."""
+        values = strip.values
+        if strip.formula is None and (isinstance(values, Coded) or (long and _are_numbers(values))):
+            return spelling(values, partial(self._spelt, strip, "", after))
+        return partial(self._endings, strip, number, after)
+
+    def _endings(self, strip: Strip, number: int, after: str, rows: slice) -> list[str]:
+        values = strip.values[rows]
         if type(strip.formula) is Formula and not _is_shared(strip):
-            steps = range(rows.start - strip.top, rows.stop - strip.top)
-            cells = zip(values, moved_down(strip.formula.text, steps), strict=True)
-            return [self._ending(strip, value, f"<f>{xml_text(text)}</f>") for value, text in cells]
+            texts = moved_down(strip.formula.text, range(rows.start, rows.stop))
+            cells = zip(values, (f"<f>{xml_text(text)}</f>" for text in texts), strict=True)
+            return [self._ending(strip, value, formula) + after for value, formula in cells]
         first, others = _formula_tags(strip, number)
-        if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
-            endings = self._numeric_endings(strip, values, others)
-        elif isinstance(values, pd.Categorical):
-            codes, present = pd.factorize(values, use_na_sentinel=False)
-            labels = [self._ending(strip, label, others) for label in present]
-            endings = np.array(labels, dtype=object)[codes].tolist()
+        if _are_numbers(values) or isinstance(values, pd.Categorical):
+            codes, distinct = pd.factorize(values, use_na_sentinel=False)
+            endings = np.array(self._spelt(strip, others, after, distinct), object)[codes].tolist()
         else:
-            endings = [self._ending(strip, value, others) for value in values]
-        if strip.formula and rows.start == strip.top:
-            endings[0] = self._ending(strip, values[0], first)
+            endings = self._spelt(strip, others, after, values)
+        if strip.formula and not rows.start:
+            endings[0] = self._ending(strip, values[0], first) + after
             if isinstance(strip.formula, ArrayFormula) and strip.formula.spills:
                 endings[0] = '" cm="1' + endings[0]
         return endings
 
-    def _numeric_endings(self, strip: Strip, values: Any, formula: str) -> list[str]:
-        codes, distinct = pd.factorize(values, use_na_sentinel=False)
-        finite = np.isfinite(distinct)
-        if finite.all() and (np.abs(distinct) < 1e15).all() and (distinct % 1 == 0).all():
-            distinct = distinct.astype(np.int64)
-        opening = f'" s="{self.style_ids[strip.style, False]}">{formula}<v>'
-        endings = np.array([f"{opening}{value}</v></c>" for value in distinct.tolist()], object)
-        endings[~finite] = self._ending(strip, None, formula)
-        return endings[codes].tolist()
+    def _spelt(self, strip: Strip, formula: str, after: str, values: Any) -> list[str]:
+        if not _are_numbers(values):
+            return [self._ending(strip, value, formula) + after for value in values]
+        opening, closing = (
+            f'" s="{self.style_ids[strip.style, False]}">{formula}<v>',
+            f"</v></c>{after}",
+        )
+        endings = [f"{opening}{value}{closing}" for value in shortest(values)]
+        empty = self._ending(strip, None, formula) + after
+        for place in np.flatnonzero(~np.isfinite(values)).tolist():
+            endings[place] = empty
+        return endings
 
     def _ending(self, strip: Strip, value: Any, formula: str) -> str:
         if isinstance(value, np.generic):
@@ -137,6 +153,10 @@ class RowWriter:
         for text in self.strings:
             yield f'<si><t xml:space="preserve">{xml_text(text)}</t></si>'
         yield "</sst>"
+
+
+def _are_numbers(values: Any) -> bool:
+    return isinstance(values, np.ndarray) and values.dtype.kind in "fiu"
 
 
 def _is_shared(strip: Strip) -> bool:

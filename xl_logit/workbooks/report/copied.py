@@ -2,12 +2,11 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from xl_logit.arrays import Array
+from xl_logit.coded import Coded
 from xl_logit.reading.cells import is_number, label_of
 from xl_logit.reading.dates import DAY_ZERO
 from xl_logit.workbooks.kit import Page, Sheet, SheetColumn, SheetTable, styles
@@ -55,24 +54,22 @@ def date_column(header: str, days: Array, key: str | None = None) -> SheetColumn
     )
 
 
-def copied_column(header: str, cells: Iterable[Any]) -> SheetColumn:
-    """From `cell_values`: numbers, text, dates and None, in any mixture."""
-    cells = tuple(cells)
+def copied_column(header: str, copied: Array | Coded) -> SheetColumn:
+    """Numbers alone; or numbers, text, dates and None, in any mixture."""
+    if not isinstance(copied, Coded):
+        return number_column(header, copied.astype(float, copy=False))
+    codes, cells = copied.codes, [*copied.values, None]
     kinds = {type(cell): cell for cell in cells if cell is not None}.values()
     if all(map(is_number, kinds)):
-        return number_column(header, np.array(cells, float))
+        return number_column(header, np.array(cells, float)[codes])
     if all(isinstance(cell, dt.date) for cell in kinds):
-        days = np.array([_serial(cell) if cell else np.nan for cell in cells])
+        days = np.array([_serial(cell) if cell else np.nan for cell in cells])[codes]
         if np.nanmin(days) >= _serial(_FIRST_SAFE_DATE):
             return date_column(header, days)
     if not all(isinstance(cell, str | bool) or is_number(cell) for cell in kinds):
-        cells = tuple(cell if is_number(cell) else label_of(cell) or None for cell in cells)
-    sample = cells[:: len(cells) // _SAMPLE + 1]
-    width = fitted_width(header, map(label_of, set(sample)))
-    if all(isinstance(cell, str) for cell in kinds) and len(set(sample)) < len(sample) / 10:
-        # Each label is then written once.
-        return SheetColumn(header, pd.Categorical(cells), LABEL, width=width)
-    return SheetColumn(header, cells, LABEL, width=width)
+        cells = [cell if is_number(cell) else label_of(cell) or None for cell in cells]
+    width = fitted_width(header, map(label_of, cells[:: len(cells) // _SAMPLE + 1]))
+    return SheetColumn(header, Coded(codes, cells[:-1]), LABEL, width=width)
 
 
 def _serial(date: dt.date) -> float:

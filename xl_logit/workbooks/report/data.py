@@ -9,7 +9,7 @@ import pandas as pd
 
 from xl_logit.arrays import Array
 from xl_logit.model.findings import Findings
-from xl_logit.reading.copying import cell_values
+from xl_logit.reading.copying import copy_of
 from xl_logit.workbooks.kit import Area, Book, Formula, OneOf, Page, Sheet, SheetColumn, SheetTable
 from xl_logit.workbooks.labels import as_typed
 from xl_logit.workbooks.report.copied import (
@@ -60,10 +60,7 @@ def write_data(
     columns = [
         replace(number_column("Source row", table.row_numbers[rows.positions]), name="data_rows"),
         *results,
-        *(
-            copied_column(name, np.array(cell_values(table.column(name)), object)[rows.positions])
-            for name in kept
-        ),
+        *(copied_column(name, copy_of(table.column(name))[rows.positions]) for name in kept),
         *(column(name, key) for name, key in keys.items()),
         column(outcome.column, "outcome"),
         *_counting_columns(rows),

@@ -8,7 +8,7 @@ from xl_logit.explain.scoring import (
     GAIN,
     PROBABILITY,
     added_columns,
-    copied_cells,
+    copied_columns,
     free_header,
     scoring_sentences,
 )
@@ -42,15 +42,13 @@ def build_scored(scoring: Scoring) -> Book:
 
 def _write_rows(book: Book, scoring: Scoring) -> None:
     table = scoring.table
-    columns = [
-        copied_column(column.name, copied_cells(scoring, column)) for column in table.columns
-    ]
+    columns = [copied_column(name, cells) for name, cells in copied_columns(scoring)]
     for name, values in added_columns(scoring).items():
         header = free_header(name, table.names)
         if style := {PROBABILITY: styles.PERCENT, GAIN: styles.AMOUNT}.get(name):
             columns.append(SheetColumn(header, values, style, width=fitted_width(header, [])))
         else:
-            columns.append(copied_column(header, values.tolist()))
+            columns.append(copied_column(header, values))
     write_listing(book.sheet("Scores"), columns)
 
 

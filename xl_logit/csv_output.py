@@ -1,0 +1,63 @@
+"""Writes columns as a CSV file in which a spreadsheet finds nothing to run."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from xl_logit.arrays import Array
+from xl_logit.coded import Coded, shortest, spelling
+from xl_logit.reading.cells import label_of
+from xl_logit.reading.numbers import parse_number
+
+_CELLS_AT_ONCE = 200_000
+# The full-width signs start a formula in some languages.
+_STARTS_A_FORMULA = re.compile(r"\s*[-+=@\uff0d\uff0b\uff1d\uff20]|[\t\r]")
+# Excel parts cells at semicolons in much of the world.
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+
+
+def write_csv(file: BinaryIO, columns: Sequence[tuple[str, Array | Coded]]) -> None:
+    """UTF-8, with commas between cells and points in numbers."""
+    headers = [header for header, _ in columns]
+    values = (cells.values for _, cells in columns if isinstance(cells, Coded))
+    labels = (label for each in (headers, *values) for label in each if isinstance(label, str))
+    if not all(map(str.isascii, labels)):
+        file.write("\ufeff".encode())  # Without this mark, Excel garbles accents.
+    file.write(_encoded([",".join(_cells(headers))]))
+    texts = [spelling(cells, _cells) for _, cells in columns]
+    step = _CELLS_AT_ONCE // len(columns) + 1
+    for start in range(0, len(columns[0][1]), step):
+        some = (text(slice(start, start + step)) for text in texts)
+        file.write(_encoded(list(map(",".join, zip(*some, strict=True)))))
+
+
+def _encoded(lines: list[str]) -> bytes:
+    return "\r\n".join([*lines, ""]).encode(errors="replace")
+
+
+def _cells(values: Array | list[Any]) -> list[str]:
+    if isinstance(values, list):
+        return list(map(_cell, values))
+    texts = list(map(repr, shortest(values)))
+    for place in np.flatnonzero(np.isnan(values)).tolist():
+        texts[place] = ""
+    for place in np.flatnonzero(np.isinf(values)).tolist():
+        texts[place] = _cell(str(values[place]))
+    return texts
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float) and value % 1 > 0:
+        return repr(float(value))
+    text = value if isinstance(value, str) else label_of(value)
+    if _STARTS_A_FORMULA.match(text) and not _is_harmless(text):
+        text = f"'{text}"
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
+
+
+def _is_harmless(text: str) -> bool:
+    """A number with a sign, such as -5% or -$300, or dashes for a blank."""
+    bare = text.strip()
+    return not bare.strip("-") or (bare[0] in "-+" and parse_number(bare) is not None)
