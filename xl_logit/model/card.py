@@ -83,7 +83,7 @@ class CardPredictor:
     def places(self, cells: Array) -> Ints:
         """Each row's band. It means nothing where the row cannot be scored."""
         if self.read.levels:
-            return self.band_of_level.take(cells.astype(np.intp), mode="clip")
+            return self.band_of_level.take(np.nan_to_num(cells).astype(np.intp), mode="clip")
         lows, places = zip(*((low, at) for (low, _), at in self.spans), strict=True)
         numbers = settled(cells) if self.derived else cells
         found = np.take(places, np.searchsorted(lows, numbers, side="right") - 1)

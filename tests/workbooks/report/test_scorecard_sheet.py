@@ -112,8 +112,10 @@ def test_without_a_holdout_the_cut_offs_are_not_flattered_by_the_fit(command):
 @pytest.mark.parametrize(("scaling", "typed"), [({}, {}), (OTHER, TYPED)])
 def test_a_row_has_the_sum_of_its_bands_by_every_route(report, model, data, scaling, typed):
     new, fitted = data.head(150), data[data.year == 2025].drop(columns="year")
-    edited = xlsx.edit(report, typed)
-    expected = by_hand(recalculate(edited), new).sum(axis=1).tolist()
+    edited = xlsx.edit(report, {**typed, "Score!G4": cells_of(new)})
+    cells = recalculate(edited)
+    expected = by_hand(cells, new).sum(axis=1).tolist()
+    assert cells["new_points"][:150] == expected
     assert model.predict(new, "points", **scaling).tolist() == expected
     assert xl_logit.score(edited, new).Points.tolist() == expected
     x, y = cells_of(fitted.drop(columns="y")), cells_of(fitted[["y"]])
@@ -162,6 +164,8 @@ def test_awkward_labels_and_worked_out_bands_stay_as_they_are(tmp_path):
     model = xl_logit.fit(rows, formula=formula, missing="keep")
     xl_logit.write_report(model, tmp_path / "card.xlsx", **OTHER)
     card = card_on(cross_check(tmp_path / "card.xlsx"))
+    pasted = recalculate(xlsx.edit(tmp_path / "card.xlsx", {"Score!G4": cells_of(rows.head(60))}))
+    assert pasted["new_points"][:60] == model.predict(rows.head(60), "points", **OTHER).tolist()
     assert set(AWKWARD) < set(card["label"])
     assert list(card["net_income / income"])[1:] == ["under 0.75", "0.75 and over"]
 

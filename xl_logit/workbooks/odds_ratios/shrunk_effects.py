@@ -50,7 +50,7 @@ class _Comparison:
         return cls(ratio, tuple(in_force(name, float(value)) for name, value in along))
 
     def change_in(self, part: Part, findings: Findings) -> Formula:
-        read = findings.equation.inputs[part.column]
+        read = findings.equation.variables[part.column]
         ends = np.array([read.encode(self.ratio.start), read.encode(self.ratio.end)])
         before, after = part.values(ends, read).astype(float)
         if not (self.cells and isinstance(part, Quantity)):

@@ -1,7 +1,7 @@
 """From a case's codes to its log-odds, or to the reason why it has none."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from xl_logit.workbooks.kit import Formula, SheetColumn, literal
 from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.prediction.codes import END, Code
 from xl_logit.workbooks.prediction.equation import Sum, log_odds_sums
-from xl_logit.workbooks.prediction.lookups import LEVEL_LOG_ODDS, Lookups
+from xl_logit.workbooks.prediction.lookups import LEVEL_LOG_ODDS, LookupCell, Lookups
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 
 _RULES_A_CELL = 500  # So many keep a formula within Excel's length.
@@ -130,8 +130,12 @@ def log_odds_of(
 ) -> Floats:
     """NaN for a case with a fault."""
     sound = np.array([not any(isinstance(code, str) and code for code in row) for row in codes])
+    return np.where(sound, model.log_odds(as_numbers(codes), equation), np.nan)
+
+
+def as_numbers(codes: Sequence[Sequence[Code]]) -> Floats:
     numbers = [[math.nan if isinstance(code, str) else code for code in row] for row in codes]
-    return np.where(sound, model.log_odds(np.array(numbers, float), equation), np.nan)
+    return np.array(numbers, float)
 
 
 def decision(model: ModelCells, probability: str, values: Any, otherwise: Formula) -> Formula:
@@ -146,8 +150,12 @@ def decision(model: ModelCells, probability: str, values: Any, otherwise: Formul
 
 def fixed_sums(equation: Equation, lookups: Lookups | None, codes: Sequence[str]) -> list[Sum]:
     """The log-odds of a model whose terms are known, from the addresses of a case's codes."""
-    cell_of = dict(zip(equation.inputs, map(_CodeCell, codes), strict=False)).__getitem__
+    cell_of = code_cells(equation, codes)
     return lookups.sums(cell_of) if lookups else log_odds_sums(equation, cell_of)
+
+
+def code_cells(equation: Equation, codes: Sequence[str]) -> Callable[[str], LookupCell]:
+    return dict(zip(equation.inputs, map(_CodeCell, codes), strict=False)).__getitem__
 
 
 @dataclass(frozen=True)

@@ -99,12 +99,14 @@ class CodedModel:
 
     def log_odds(self, codes: Floats, equation: Equation | None = None) -> Floats:
         """For cases in rows, with NaN for an allowed blank. NaN where they are not defined."""
-        values = {
+        log_odds = (equation or self.equation).log_odds(self.values_of(codes), len(codes))
+        return np.where(np.isfinite(log_odds), log_odds, np.nan)
+
+    def values_of(self, codes: Floats) -> dict[str, Floats]:
+        return {
             item.column.name: codes[:, at] - bool(item.column.levels)
             for at, item in enumerate(self.predictors)
         }
-        log_odds = (equation or self.equation).log_odds(values, len(codes))
-        return np.where(np.isfinite(log_odds), log_odds, np.nan)
 
 
 @dataclass(frozen=True, kw_only=True)

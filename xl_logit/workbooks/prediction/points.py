@@ -4,12 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from xl_logit.arrays import Floats
 from xl_logit.model.card import Card, CardPredictor
+from xl_logit.terms.expression import CELL_LANGUAGE
+from xl_logit.terms.parts import Plain
 from xl_logit.workbooks.kit import Area, Formula, Page, SheetColumn
+from xl_logit.workbooks.prediction.cases import as_numbers, code_cells
+from xl_logit.workbooks.prediction.codes import Code
+from xl_logit.workbooks.prediction.lookups import LOWEST
+from xl_logit.workbooks.prediction.model_cells import ModelCells
 
 SOUND = "scaling_is_sound"
-LOWEST = -1e307
-_PREDICTORS_A_CELL = 100  # So many keep a formula within Excel's length.
+_PREDICTORS_A_CELL = 40  # So many keep a formula within Excel's length.
 
 
 def write_point_tables(page: Page, card: Card, cells: Mapping[str, Sequence[Area]]) -> None:
@@ -22,6 +28,38 @@ def write_point_tables(page: Page, card: Card, cells: Mapping[str, Sequence[Area
         book.define(f"points_table_{slot}", page.table(columns, ruled=False).body)
         if each.bands[-1].blank:
             book.define(f"points_blank_{slot}", cells[name][-1])
+
+
+def point_columns(
+    model: ModelCells, card: Card, codes: Sequence[Sequence[Code]], log_odds: Floats
+) -> Iterator[SheetColumn]:
+    """Columns of workings, beside those of `score_codes`, that end in one with the key `points`."""
+    values = model.equation.encoding.completed(model.values_of(as_numbers(codes)))
+    predictors, total = list(enumerate(card.predictors.values(), start=1)), np.zeros(len(codes))
+    earlier: list[str] = []
+    for start in range(0, len(predictors), _PREDICTORS_A_CELL):
+        batch = predictors[start : start + _PREDICTORS_A_CELL]
+        for _, each in batch:
+            total = total + np.take(card.points[each.name], each.places(values[each.name]))
+        added = "+".join([*earlier, *(_look_up(model, *each) for each in batch)])
+        text = f'IF(AND({SOUND},ISNUMBER([@log_odds])),{added},"")'
+        key = "points" if batch[-1] is predictors[-1] else f"points_{start}"
+        earlier = [f"[@{key}]"]
+        yield SheetColumn(
+            key, Formula(text, np.where(np.isnan(log_odds), np.nan, total), ""), key=key
+        )
+
+
+def _look_up(model: ModelCells, slot: int, predictor: CardPredictor) -> str:
+    codes = [f"[@code_{at}]" for at in range(1, model.slots + 1)]
+    cell_of = code_cells(model.equation, codes)
+    if predictor.derived:
+        worked_out = Plain(predictor.name, derived=predictor.derived)
+        code = CELL_LANGUAGE["settled"].format(model.equation.encoding.formula(worked_out, cell_of))
+    else:
+        code = cell_of(predictor.name).number
+    found = f"VLOOKUP({code},points_table_{slot},2)"
+    return f'IF({code}="",points_blank_{slot},{found})' if predictor.bands[-1].blank else found
 
 
 def _runs(predictor: CardPredictor) -> Iterator[tuple[float, int]]:

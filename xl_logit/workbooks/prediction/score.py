@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from openpyxl.utils import get_column_letter
 
+from xl_logit.model.card import Card
 from xl_logit.reading.cells import key_of, label_of
 from xl_logit.workbooks.kit import ArrayFormula, Book, Formula, Page, Sheet, either, styles
 from xl_logit.workbooks.kit.table import SheetColumn, SheetTable
@@ -20,6 +21,7 @@ from xl_logit.workbooks.prediction.as_of import AsOfCell, as_of_column, days_for
 from xl_logit.workbooks.prediction.cautions import caution_columns
 from xl_logit.workbooks.prediction.codes import Code, code_formula, code_of
 from xl_logit.workbooks.prediction.model_cells import ModelCells
+from xl_logit.workbooks.prediction.points import point_columns
 from xl_logit.workbooks.sentences import live
 
 MOST_ROWS = 1_000
@@ -28,22 +30,26 @@ _PASTE_COLUMNS = 700  # With all of Excel's, LibreOffice takes half a minute to 
 _MOST_CODES = 40_000
 _PRINTED_ROWS, _PRINTED_COLUMNS = 25, 7
 _WIDTHS = (12, 18, 44)
-_GAP_COLUMN = len(_WIDTHS) + 2
+_POINTS_WIDTH = 9
 _NOT_SCORED = "Not scored"
 _LEFT_OUT = " Rows below the grey cells are left out."
 _PASTED = styles.PLAIN.but(align="center")
 _RESULT = styles.PLAIN.but(fill=styles.PALE_GREY, indent=1, align="left", shrink=True)
+_POINTS = styles.COUNT.but(fill=styles.PALE_GREY, bold=True)
 _CHANCE = styles.PERCENT.but(fill=styles.PALE_GREY)
 
 
-def write_score(book: Book, model: ModelCells, new_rows: Sequence[Sequence[Any]]) -> None:
+def write_score(
+    book: Book, model: ModelCells, new_rows: Sequence[Sequence[Any]], card: Card | None = None
+) -> None:
     """`new_rows`, the first of them headers, are there when the sheet opens."""
     capacity = min(MOST_ROWS, _MOST_CODES // model.slots)
-    page = book.page("Score", _WIDTHS)
+    page = book.page("Score", (_POINTS_WIDTH, *_WIDTHS) if card else _WIDTHS)
     page.sheet.worksheet.sheet_view.showGridLines = True
     page.title("Score new rows")
     as_of = AsOfCell.of(model)
-    corner = page.sheet.area(page.row + 2 + bool(as_of), _GAP_COLUMN + 1)
+    gap = page.left + page.columns
+    corner = page.sheet.area(page.row + 2 + bool(as_of), gap + 1)
     page.text(
         f"Paste up to {capacity:,} rows, with their headers, at {corner.local}. "
         "Columns are found by header, in any order, and others are ignored.",
@@ -53,45 +59,46 @@ def write_score(book: Book, model: ModelCells, new_rows: Sequence[Sequence[Any]]
         as_of.write(page)
     summary_row = page.row
     page.gap()
-    _write_paste_area(page.sheet, corner.top, new_rows)
+    _write_paste_area(page.sheet, corner.top, gap, new_rows)
 
     workings = Page(book.sheet("Scoring", hidden=True))
     headers, *rows = new_rows
     places, pasted = _find_columns(workings, model, headers)
     as_of_place = as_of.find(workings, pasted) if as_of else None
     rows += [()] * (capacity - len(rows))
-    _count_cells(page.sheet, corner.top, rows)
-    scored = _score_rows(workings, model, places, rows, corner.top, as_of_place)
+    _count_cells(page.sheet, corner.top, gap, rows)
+    scored = _score_rows(workings, model, places, rows, corner.top, as_of_place, card)
     results = _write_results(page, model, scored)
     summary = _summary(model, places, results)
     page.sheet.put(
-        summary_row, page.left, summary, styles.CALLOUT, span=3, lines=2, name="new_status"
+        summary_row,
+        page.left,
+        summary,
+        styles.CALLOUT,
+        span=page.columns,
+        lines=2,
+        name="new_status",
     )
-    _set_up_view(page.sheet, corner.top, len(headers))
+    _set_up_view(page.sheet, corner.top, gap, len(headers))
 
 
-def _write_paste_area(sheet: Sheet, top: int, new_rows: Sequence[Sequence[Any]]) -> None:
+def _write_paste_area(sheet: Sheet, top: int, gap: int, new_rows: Sequence[Sequence[Any]]) -> None:
     """The named area starts at an empty column, which no cut and paste will move."""
-    first, last = (
-        get_column_letter(_GAP_COLUMN),
-        get_column_letter(_GAP_COLUMN + _PASTE_COLUMNS - 1),
-    )
+    first, last = get_column_letter(gap), get_column_letter(gap + _PASTE_COLUMNS - 1)
     sheet.book.define("new_rows", f"Score!${first}:${last}")
-    sheet.set_width(_GAP_COLUMN, 2)
-    for column, header in enumerate(new_rows[0], start=_GAP_COLUMN + 1):
-        labels = [label_of(row[column - _GAP_COLUMN - 1]) for row in new_rows]
+    sheet.set_width(gap, 2)
+    for column, header in enumerate(new_rows[0], start=gap + 1):
+        labels = [label_of(row[column - gap - 1]) for row in new_rows]
         sheet.set_width(column, width_for(labels, 11, 32))
         sheet.put(top, column, header, _PASTED.but(bold=True).as_input())
         sheet.column_styles[column] = _PASTED
-        sheet.fill(
-            top + 1, column, tuple(row[column - _GAP_COLUMN - 1] for row in new_rows[1:]), _PASTED
-        )
+        sheet.fill(top + 1, column, tuple(row[column - gap - 1] for row in new_rows[1:]), _PASTED)
     sheet.book.define("new_header", sheet.area(top, 2))
 
 
-def _count_cells(sheet: Sheet, header_row: int, rows: Sequence[Sequence[Any]]) -> None:
+def _count_cells(sheet: Sheet, header_row: int, gap: int, rows: Sequence[Sequence[Any]]) -> None:
     """Unseen in the gutter, where each count stays with its row: the row's filled cells."""
-    own_row = sheet.area(header_row + 1, _GAP_COLUMN, 1, _PASTE_COLUMNS)
+    own_row = sheet.area(header_row + 1, gap, 1, _PASTE_COLUMNS)
     counts = np.array([sum(cell is not None for cell in row) for row in rows])
     unseen = styles.PLAIN.but(format=";;;")
     sheet.fill(own_row.top, 1, Formula(f"COUNTA({own_row.local})", counts), unseen)
@@ -145,6 +152,7 @@ def _score_rows(
     rows: Sequence[Sequence[Any]],
     top: int,
     as_of_place: int | None,
+    card: Card | None,
 ) -> SheetTable:
     numbers = np.arange(1, len(rows) + 1)
     filled = [all(places) and any(cell is not None for cell in row) for row in rows]
@@ -180,6 +188,7 @@ def _score_rows(
         *as_of,
         *scored.columns,
         *caution_columns(workings, model, codes, scored.log_odds),
+        *(point_columns(model, card, codes, scored.log_odds) if card else ()),
     ]
     return workings.table(columns, ruled=False)
 
@@ -202,6 +211,9 @@ def _write_results(page: Page, model: ModelCells, scored: SheetTable) -> SheetTa
         SheetColumn("Decision", decisions, _RESULT, name="new_decisions"),
         SheetColumn("Note", notes, _RESULT.but(size=10), name="new_notes"),
     ]
+    if points := scored.columns.get("points"):
+        shown = Formula(f'IFERROR(INDEX({points},{position}),"")', points.values, "")
+        columns.insert(0, SheetColumn("Points", shown, _POINTS, name="new_points"))
     table = page.table(columns, ruled=False)
     chance = table.resolve("[@new_probabilities]")
     flagged = f"IF(ISNUMBER({chance}),{chance}>={model.threshold.text})"
@@ -239,10 +251,10 @@ def _summary(model: ModelCells, places: Sequence[int], results: SheetTable) -> F
     return model.if_sound(either("MIN(new_places)=0", bool(absent), no_column, counts))
 
 
-def _set_up_view(sheet: Sheet, header_row: int, columns: int) -> None:
-    sheet.freeze(header_row, _GAP_COLUMN)
+def _set_up_view(sheet: Sheet, header_row: int, gap: int, columns: int) -> None:
+    sheet.freeze(header_row, gap)
     # Without a print area, every unused row of formulas would be printed.
-    width = _GAP_COLUMN + min(max(columns, 4), _PRINTED_COLUMNS)
+    width = gap + min(max(columns, 4), _PRINTED_COLUMNS)
     print_only_the_corner(sheet, header_row + _PRINTED_ROWS, width)
 
 

@@ -98,7 +98,8 @@ def build_report(
     confidence, coefficients = write_odds_ratios(book, cells, model, choices)
     opening = choices.sweep_predictor or most_telling(model)
     write_what_if(book, cells, replace(choices, sweep_predictor=opening))
-    write_score(book, cells, choices.new_rows or example_rows(cells))
+    card = scorecard.card if scorecard else None
+    write_score(book, cells, choices.new_rows or example_rows(cells), card)
     data = write_data(book, model, rows, kept, coefficients, decision.cell)
     evaluation = write_evaluation(book, judged, decision, confidence.level)
     write_model(book, model, rows, data)
@@ -108,7 +109,7 @@ def build_report(
     plan = write_plan(book, campaign, shortened_list(campaign), evaluation)
     write_campaign(book, campaign, judged, plan)
     write_summary(book, campaign, judged, evaluation, plan, plain_notes(model), _HOLDS_THE_ROWS)
-    stored = StoredModel.of(model, scorecard.card.scaling if scorecard else None)
+    stored = StoredModel.of(model, card.scaling if card else None)
     book.sheet(SHEET, hidden=True).fill(1, 1, stored.to_cells())
     return book
 
