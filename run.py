@@ -16,7 +16,7 @@ ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 ENGINES = {"LibreOffice": "soffice", "gnumeric": "ssconvert"}
-DEBIAN_PACKAGES = ["libreoffice-calc", "python3-uno", "gnumeric"]
+DEBIAN_PACKAGES = ["libreoffice-calc", "python3-uno", "gnumeric", "postgresql"]
 
 
 def run(*command: "str | Path") -> None:
@@ -38,7 +38,7 @@ def install_engines() -> None:
     as_root = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
     if as_root and not shutil.which("sudo"):
         return
-    print("Installing LibreOffice and gnumeric", flush=True)
+    print("Installing LibreOffice, gnumeric and PostgreSQL", flush=True)
     apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     if subprocess.call([*apt, "update"]) == 0:
         command = [*apt, "install", "--no-install-recommends", *DEBIAN_PACKAGES]

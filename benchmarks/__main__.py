@@ -16,6 +16,7 @@ NAMES = (
     "finding",
     "broken_feeds",
     "scoring",
+    "spark",
 )
 
 for name in sys.argv[1:] or NAMES:

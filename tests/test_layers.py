@@ -14,7 +14,7 @@ LAYERS = {
         "__main__ __init__",
         "cli cli_options",
         "hosts",
-        "scoring csv_output",
+        "scoring csv_output exporting",
         "workbooks",
         "udf_examples",
         "udfs",

@@ -8,6 +8,7 @@ from xl_logit.errors import LogitError
 if TYPE_CHECKING:
     from xl_logit.api import Model, compare, fit, screen
     from xl_logit.evaluation import auc, auc_ci, compare_aucs, confusion, evaluate
+    from xl_logit.exporting.export import export
     from xl_logit.scoring import score
     from xl_logit.workbooks.report.build import write_report
 
@@ -20,6 +21,7 @@ __all__ = [
     "compare_aucs",
     "confusion",
     "evaluate",
+    "export",
     "fit",
     "score",
     "screen",
@@ -29,6 +31,7 @@ __all__ = [
 _HOMES = {
     "Model": "api",
     "compare": "api",
+    "export": "exporting.export",
     "fit": "api",
     "screen": "api",
     "score": "scoring",

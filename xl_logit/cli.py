@@ -199,6 +199,33 @@ def score(
 
 
 @app.command()
+def export(
+    report: Annotated[Path, typer.Argument(help="A report written by `xl-logit report`.")],
+    to: Annotated[str, typer.Option(metavar="sql|excel", help="One SELECT, or one formula.")],
+    dialect: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="postgres (default), sqlite, duckdb, spark, sqlserver, bigquery or snowflake.",
+        ),
+    ] = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The table to score. Default in SQL: data.")
+    ] = None,
+    as_of: Annotated[
+        str | None, typer.Option(metavar="DATE|COL", help="The date to count days up to.")
+    ] = None,
+) -> None:
+    """Print a report's model as SQL or as an Excel formula."""
+    from xl_logit.exporting.export import export
+
+    text = export(report, to, dialect=dialect, table=table, as_of=as_of)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # An escaped label would be another label.
+        sys.stdout.reconfigure(encoding="utf-8")
+    print(text)
+
+
+@app.command()
 def template(
     name: Annotated[str | None, typer.Argument(help="Leave it out to list the templates.")] = None,
     output: Output = None,

@@ -9,8 +9,10 @@ from statistics import median
 
 from xl_logit.options import DecimalMark
 
-_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł"
-_CURRENCY += r"|Kč|Ft|R(?= )"
+CURRENCY_SIGNS = "$€£¥₹₩₽₺₪"
+_CURRENCY_NAMES = "USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|zł|Kč|Ft"
+CURRENCY_WORDS = (*_CURRENCY_NAMES.split("|"), "kr", "R")
+_CURRENCY = rf"[A-Z]{{0,2}}[{CURRENCY_SIGNS}]|{_CURRENCY_NAMES}|kr\.?|R(?= )"
 _DRESSED = re.compile(
     rf"(?P<open>\()? ?(?P<sign>[-+])? ?(?P<before>{_CURRENCY})? ?(?P<inner>[-+(])? ?"
     r"(?P<digits>[\d.,][\d.,' ]*?(?:[eE][-+]?\d+)?|-)"
@@ -22,7 +24,7 @@ _PLAINER = str.maketrans(
 )
 _PLAINER |= {full_width: chr(full_width - 0xFEE0) for full_width in range(0xFF01, 0xFF5F)}
 _GROUPED = re.compile(r"\d{1,3}(?:[,' ]\d{3}|\.\d{3}[.,])")
-_LONGEST_NUMBER = 60
+LONGEST_NUMBER = 60
 
 
 def _digits_pattern(mark: str, grouping: str) -> re.Pattern[str]:
@@ -62,7 +64,7 @@ class TypedNumber:
 
 
 def parse_number(text: str) -> TypedNumber | None:
-    if len(text) > _LONGEST_NUMBER:
+    if len(text) > LONGEST_NUMBER:
         return None
     # Exports guard numbers from Excel as '123 or ="123".
     bare = " ".join(text.translate(_PLAINER).split()).removeprefix("'")

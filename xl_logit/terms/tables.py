@@ -16,6 +16,7 @@ from xl_logit.terms.encoding import Values
 from xl_logit.terms.equation import Equation
 from xl_logit.terms.inputs import Input
 from xl_logit.terms.parts import Band, Blank, Level, Part, Plain, Quantity, Ramp, Stretch
+from xl_logit.terms.term import Term
 
 Weighted = Sequence[tuple[Part, float]]
 
@@ -99,14 +100,21 @@ class Tables:
 
 def tables_of(equation: Equation) -> Tables | None:
     """None if a term has no exact table, as a logarithm or a product of numbers has not."""
+    tables, rest = tables_and_rest(equation)
+    return None if rest else tables
+
+
+def tables_and_rest(equation: Equation) -> tuple[Tables, list[tuple[Term, float]]]:
+    """The tables of the terms that have one, and the other terms with their coefficients."""
     intercept, inputs = 0.0, equation.inputs
+    rest: list[tuple[Term, float]] = []
     own: dict[str, list[tuple[Part, float]]] = {name: [] for name in inputs}
     joint: list[tuple[tuple[Part, ...], float]] = []
     for term, coefficient in zip(equation.terms, equation.coefficients.tolist(), strict=True):
         allowed = (Level, Blank, Band) if term.parts[1:] else (Level, Blank, Band, Ramp, Plain)
         if not all(isinstance(part, allowed) and part.column in inputs for part in term.parts):
-            return None
-        if not term.parts:
+            rest.append((term, coefficient))
+        elif not term.parts:
             intercept += coefficient
         elif not term.parts[1:]:
             own[term.parts[0].column].append((term.parts[0], coefficient))
@@ -120,7 +128,7 @@ def tables_of(equation: Equation) -> Tables | None:
         JointRule(tuple(Side(inputs[parts[0].column], parts) for parts in sides), coefficient)
         for sides, coefficient in _merged(joint)
     ]
-    return Tables(intercept, tables, rules)
+    return Tables(intercept, tables, rules), rest
 
 
 def _level_table(read: Input, weighted: Weighted) -> LevelTable:

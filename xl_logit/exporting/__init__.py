@@ -1,0 +1,1 @@
+"""A model as one SQL query or one Excel formula, to score where xl_logit is not installed."""

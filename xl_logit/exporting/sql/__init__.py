@@ -1,0 +1,1 @@
+"""A model as one SELECT. sqlglot spells and quotes it for each database."""
