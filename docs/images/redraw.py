@@ -14,21 +14,27 @@ from tests.support.needs import EXAMPLES
 # By the first words of the printed page: the picture's name, and its size in pixels from the top.
 PICTURES = {
     "Predicting": ("summary", 1280, 675),
-    "Odds ratios": ("odds-ratios", 1280, 375),
+    "Odds ratios": ("odds-ratios", 1280, 640),
     "Where to draw": ("threshold", 900, 1130),
     "How good": ("performance", 900, 1170),
-    "What if": ("what-if", 1280, 570),
+    "What if": ("what-if", 1280, 660),
 }
+AUTO_PICTURES = {"The model as tables": ("tables", 1280, 640)}
 
 
 def main():
-    model = xl_logit.fit(EXAMPLES / "customers.csv", "Churned")
+    draw("plain", PICTURES)
+    draw("auto", AUTO_PICTURES)
+
+
+def draw(kind, pictures):
+    model = xl_logit.fit(EXAMPLES / "customers.csv", "Churned", model=kind)
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.xlsx")
         xl_logit.write_report(model, report, cost_fp=25, cost_fn=100)
-        pdf = libreoffice.export(report, report.with_suffix(".pdf"), pages=10)
+        pdf = libreoffice.export(report, report.with_suffix(".pdf"), pages=20)
         pages = subprocess.check_output(["pdftotext", pdf, "-"], text=True).split("\f")
-        for opening, (name, width, height) in PICTURES.items():
+        for opening, (name, width, height) in pictures.items():
             page = next(at for at, text in enumerate(pages, 1) if text.startswith(opening))
             options = f"-png -singlefile -r 110 -f {page} -y 30 -W {width} -H {height}".split()
             subprocess.run(["pdftoppm", *options, pdf, Path(__file__).with_name(name)], check=True)

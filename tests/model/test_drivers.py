@@ -231,7 +231,7 @@ def test_the_sheet_of_odds_ratios_says_which_overlap(tmp_path):
     xl_logit.write_report(xl_logit.fit(spending(), "y"), tmp_path / "report.xlsx")
     cells = xlsx.read(tmp_path / "report.xlsx")
     assert all(words.endswith("so read it with care.") for words in cells["effect_words"][:2])
-    assert "Adjusting reverses it." in cells.text("Odds ratios")
+    assert "Adjusting reverses it." in cells.text("Coefficients")
 
 
 @pytest.mark.parametrize("effect", [0, 1.2])

@@ -87,7 +87,7 @@ def test_the_forest_plots_name_every_row_and_follow_a_new_step(write):
 def test_no_printed_odds_ratio_reads_as_exactly_one(write):
     require(libreoffice.installation() and shutil.which("pdftotext"), "LibreOffice and poppler")
     path = write("ill_scaled")
-    pdf = libreoffice.export(path, path.with_suffix(".pdf"), pages=5)
+    pdf = libreoffice.export(path, path.with_suffix(".pdf"), pages=16)
     text = subprocess.check_output(["pdftotext", "-layout", pdf, "-"], text=True)
     assert "Wald" in text
     assert not re.search(r"\b1\.0+ +1\.0+\s", text)

@@ -69,8 +69,8 @@ def test_the_sheets_are_in_reading_order(write):
     visible = [sheet.title for sheet in workbook if sheet.sheet_state == "visible"]
     workbook.close()
     assert ", ".join(visible) == (
-        "Summary, Drivers, Odds ratios, Threshold, Campaign, Performance, What if, Score, Model, "
-        "Data"
+        "Summary, Drivers, Odds ratios, Threshold, Campaign, Performance, What if, Score, "
+        "Coefficients, Model, Data"
     )
 
 

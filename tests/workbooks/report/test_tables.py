@@ -18,6 +18,16 @@ from xl_logit.workbooks.report import build
 from xl_logit.workbooks.report.rows import ReportRows
 from xl_logit.workbooks.report.saved import read_report
 
+MODEL_SHEETS = {
+    "Data",
+    "Tables",
+    "Odds ratios",
+    "Contrasts",
+    "What if",
+    "Cases",
+    "Score",
+    "Scoring",
+}
 SETS = "adult bank_marketing caravan credit_data email german hmeq lending_club mlc_churn telco"
 
 
@@ -110,6 +120,14 @@ def test_a_postcode_with_a_thousand_levels_is_one_look_up(write):
     assert excel_2016_faults(path) == []
 
 
+def test_a_wild_value_does_not_squash_what_ifs_curve(write):
+    table = bent()[["tenure", "y"]]
+    table.loc[0, "tenure"] = 123_456
+    cells = xlsx.read(write(xl_logit.fit(table, "y", model="auto")))
+    assert len(listed(cells, "sweep_values")) > 8
+    assert max(listed(cells, "sweep_values")) < 100
+
+
 def test_when_no_column_helps_the_report_says_so(write):
     table = pd.DataFrame({"x": np.repeat([1, 2, 3, 4], 100), "y": [0, 1] * 200})
     with pytest.raises(DataError, match="No column helps to predict 'y = 1'"):
@@ -126,5 +144,6 @@ def test_the_whole_model_of_real_data_recalculates_on_some_rows(write, monkeypat
     )
     monkeypatch.setattr(build, "report_rows", lambda _: some)
     path = write(model)
-    cross_check(path)
+    # The sheets that judge the model count every row.
+    cross_check(path, skip={sheet for sheet, _, _ in xlsx.read(path).formulas} - MODEL_SHEETS)
     assert excel_2016_faults(path) == []

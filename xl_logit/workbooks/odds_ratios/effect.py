@@ -25,6 +25,8 @@ class Effect:
     caveat: str = ""
     """Follows the words, with its leading space."""
     step_format: str = "General"
+    longest: str = ""
+    """The comparison with a long step, for which the row keeps room."""
     ends: tuple[float | str, float | str] | None = None
     """The values compared, shown in place of the comparison and its step. Numbers are inputs."""
 

@@ -113,6 +113,7 @@ def _effect(workings: Page, findings: Findings, ratio: OddsRatio, step: Formula)
         counts,
         caveat,
         "0%" if ratio.change == "doubling" else "General",
+        _wording(ratio, _number(12.25 * usual))[0].value,
     )
 
 

@@ -11,6 +11,7 @@ from scipy.special import ndtr
 
 from xl_logit.stats.distributions import critical_z
 from xl_logit.workbooks.kit import Between, Book, Formula, Page, either, sentence, styles
+from xl_logit.workbooks.kit.fitting import height_of, line_count
 from xl_logit.workbooks.kit.table import SheetColumn, SheetTable, Styled
 from xl_logit.workbooks.labels import width_for
 from xl_logit.workbooks.odds_ratios import forest
@@ -20,9 +21,9 @@ from xl_logit.workbooks.prediction import scales
 from xl_logit.workbooks.prediction.model_cells import FEWEST_ROWS, ModelCells
 from xl_logit.workbooks.sentences import Words, live, plain_text
 
-# After the predictor's column: six for the table, then five that fill the screen under the plots.
-_STEP_WIDTHS, _ENDS_WIDTHS = (24, 10.5, 9.5, 9.5, 9.5, 9.5), (16, 22, 8.5, 8.5, 8.5, 9)
-_PLOT_WIDTHS, _SCREEN_WIDTH = (10, 10, 10, 10), 156
+# Of the table's columns after the predictor's. The plots fill the rest of a laptop's screen.
+_STEP_WIDTHS, _ENDS_WIDTHS = (26, 8.5, 9, 9, 9, 9.5), (16, 21, 8.5, 8.5, 8.5, 9.5)
+_SCREEN_WIDTH = 156
 _ROW_HEIGHT, _LIVE_ROW_HEIGHT = 22, 30
 _COMPARISON = styles.TEXT.but(size=10)
 _WORDS = styles.TEXT.but(size=10)
@@ -57,7 +58,7 @@ def start_odds_ratios(
     A `notice` that is not empty takes the place of a hint, as the frozen rows must be few.
     """
     names = width_for(model.equation.inputs, 17, 25)
-    widths = [names, *(_ENDS_WIDTHS if from_to else _STEP_WIDTHS), *_PLOT_WIDTHS]
+    widths = [names, *(_ENDS_WIDTHS if from_to else _STEP_WIDTHS)]
     page = book.page("Odds ratios", [*widths, _SCREEN_WIDTH - sum(widths)])
     intro = live(
         "How the odds of {event} differ with each predictor. Above 1 they are higher, below 1 "
@@ -228,10 +229,14 @@ def _step_cell(model: ModelCells, effect: Effect, typed: float | None) -> Styled
 def _finish(page: Page, table: SheetTable, model: ModelCells, effects: Sequence[Effect]) -> None:
     sheet, header = page.sheet, table.body.top - 1
     sheet.freeze(header)
-    for row in range(table.body.top, table.body.bottom + 1):
-        sheet.make_room(row, _LIVE_ROW_HEIGHT if model.live else _ROW_HEIGHT)
+    for row, effect in enumerate(effects, start=table.body.top):
+        longest = _with_caution(replace(effect, comparison=sentence(effect.longest))).value
+        needed = height_of(line_count(longest, _COMPARISON, _STEP_WIDTHS[0]), _COMPARISON)
+        sheet.make_room(row, _LIVE_ROW_HEIGHT if model.live else max(needed, _ROW_HEIGHT))
     ratios = table["effect_ratios"].through(table["effect_highs"])
     scales.tell_from_one(page, ratios)
+    scales.reformat(page, ratios, "AND({0}>=100,{0}<100000)", "#,##0")
+    scales.reformat(page, table["effect_changes"], "{0}>=10", "+#,##0%")
     if not model.live:
         return
     # Each area has rules of its own: LibreOffice applies only the first of those that overlap.

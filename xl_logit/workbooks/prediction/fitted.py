@@ -1,11 +1,14 @@
 """Describes a fitted model to the sheets Odds ratios, What if and Score."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from xl_logit.model.findings import Findings
+from xl_logit.model.predictors import Predictor
+from xl_logit.terms.parts import Stretch
 from xl_logit.wording import listing
 from xl_logit.workbooks.labels import short
 from xl_logit.workbooks.prediction.cases import fixed_sums
@@ -52,7 +55,18 @@ def _predictor(findings: Findings, name: str) -> CodedPredictor:
         whole=not np.any(findings.design.values[name] % 1 > 0),
         curved=not encoding.is_straight(name) or bool(encoding.fed_by(name)),
         partner=partner,
+        swept=_where_it_changes(findings, summary) if findings.shrunk else None,
     )
+
+
+def _where_it_changes(findings: Findings, summary: Predictor) -> tuple[float, float] | None:
+    """Beyond its last edges a shrunk effect is flat, and a far-off value would squash the rest."""
+    parts = findings.equation.encoding.quantities(summary.name)
+    ends = {end for part in parts if isinstance(part, Stretch) for end in (part.low, part.high)}
+    if len(edges := sorted(filter(math.isfinite, ends))) < 2:
+        return None
+    margin = (edges[-1] - edges[0]) / 10
+    return max(summary.minimum, edges[0] - margin), min(summary.maximum, edges[-1] + margin)
 
 
 def most_telling(findings: Findings) -> str:

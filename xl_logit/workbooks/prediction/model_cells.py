@@ -40,6 +40,8 @@ class CodedPredictor:
     curved: bool = False
     partner: int = 0
     """The position of a predictor that this one interacts with."""
+    swept: tuple[float, float] | None = None
+    """Where its effect changes, if that is less than its whole range."""
 
     @property
     def groups(self) -> tuple[float, ...]:
@@ -176,6 +178,9 @@ def _predictor_facts(model: CodedModel) -> dict[str, list[Any]]:
         "predictor_partners": [item.partner for item in items],
         "predictor_groups": [len(item.groups) for item in items],
     }
+    if not model.live:
+        lows, highs = zip(*(item.swept or (item.low, item.high) for item in items), strict=True)
+        numbers |= {"predictor_swept_lows": lows, "predictor_swept_highs": highs}
     for at in range(STATED_VALUES):
         stated = [item.stated[at] if at < len(item.stated) else 0 for item in items]
         numbers[f"predictor_stated_{at + 1}"] = stated

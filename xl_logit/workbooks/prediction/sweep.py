@@ -73,8 +73,10 @@ def plan_sweep(workings: Page, model: ModelCells, choices: Choices) -> SweepPlan
         item.partner if not wanted else wanted * (wanted != slot),
     )
     levels = settle("sweep_levels", "INDEX(predictor_levels,sweep_slot)", len(item.column.levels))
-    low = settle("sweep_low", "INDEX(predictor_lows,sweep_slot)", item.low)
-    high = settle("sweep_high", "INDEX(predictor_highs,sweep_slot)", item.high)
+    ends = "predictor" if model.live else "predictor_swept"
+    low, high = item.swept or (item.low, item.high)
+    settle("sweep_low", f"INDEX({ends}_lows,sweep_slot)", low)
+    settle("sweep_high", f"INDEX({ends}_highs,sweep_slot)", high)
 
     rough = (high - low) / (POINTS - 2) or 1.0
     settle("sweep_rough", f"IF(sweep_high>sweep_low,(sweep_high-sweep_low)/{POINTS - 2},1)", rough)

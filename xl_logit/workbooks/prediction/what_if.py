@@ -82,6 +82,7 @@ def write_what_if(book: Book, model: ModelCells, choices: Choices) -> None:
         right.resume(left, right)
         right.page_break()
     _write_sweep_table(right, model, sweep, swept)
+    right.page_break()
     right.heading("The same lines as odds and log-odds")
     draw_side_by_side(right, (4, 6), [odds, log_odds])
 
@@ -239,6 +240,8 @@ def _write_sweep_inputs(
     many = sweep.group_slot > 0 and len(grouper.groups) > lines
     too_many = f"AND(sweep_group_slot>0,INDEX(predictor_groups,MAX(1,sweep_group_slot))>{lines})"
     first_few, usual = f"Its first {lines} groups are drawn.", "Empty: the one it interacts with."
+    if not (model.live or any(item.partner for item in model.predictors)):
+        usual = "Empty: one line."
     names = OneOf("predictor_names")
     rows: tuple[tuple[str, str, Any, Words], ...] = (
         ("Predictor to change", "sweep_predictor", names, "Empty: the first number."),

@@ -48,6 +48,7 @@ TABS = (
     "Performance",
     "What if",
     "Score",
+    "Coefficients",
     "Tables",
     "Model",
     "Data",

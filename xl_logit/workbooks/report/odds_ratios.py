@@ -1,4 +1,4 @@
-"""The report's sheet Odds ratios."""
+"""The report's sheet Odds ratios, with Coefficients or Tables behind it."""
 
 from xl_logit.explain.figures import confidence_text
 from xl_logit.explain.odds import explain_crossing
@@ -6,7 +6,9 @@ from xl_logit.explain.sampling import kind_of_limits
 from xl_logit.explain.shapes import explain_rule
 from xl_logit.explain.stepwise import flattery
 from xl_logit.model.findings import Findings
-from xl_logit.workbooks.kit import Area, Book, Page, styles
+from xl_logit.model.odds_ratios import OddsRatio
+from xl_logit.workbooks.kit import Area, Book, Formula, Page, styles
+from xl_logit.workbooks.labels import width_for
 from xl_logit.workbooks.odds_ratios import forest
 from xl_logit.workbooks.odds_ratios.average_effects import write_average_effects
 from xl_logit.workbooks.odds_ratios.coefficients import write_coefficients
@@ -25,8 +27,9 @@ from xl_logit.workbooks.report.fit_check import NOTICE
 from xl_logit.workbooks.report.tables import write_tables
 
 _MOST_CROSSINGS = _MOST_PAIRS = 8
-# Of odds ratios, on a printed page that holds the next tables too.
-_MOST_ROWS_WITH_OTHERS = 4
+# Of odds ratios, on a printed page that holds the next table too.
+_MOST_ROWS_WITH_OTHERS = 6
+_COEFFICIENTS_WIDTHS = (26, *[10.5] * 7, 10, 10, 12)
 _PLOT_NOTE = f"The plot stops at {1 / forest.WIDEST_RATIO} and {forest.WIDEST_RATIO:,}."
 _SHRUNK_NOTE = (
     "The strongest predictors come first. The model was chosen and shrunk to predict well, so the "
@@ -57,18 +60,32 @@ def write_odds_ratios(
         write_effects(page, workings, model, effects, confidence.z, choices.steps, _note(findings))
     for crossing in findings.crossings[:_MOST_CROSSINGS]:
         page.text(explain_crossing(crossing), styles.CALLOUT.as_fixed())
-    if len(effects) > _MOST_ROWS_WITH_OTHERS:
+    return confidence, _write_coefficients(book, findings, ratios, confidence.z)
+
+
+def _write_coefficients(
+    book: Book, findings: Findings, ratios: list[OddsRatio], z: Formula
+) -> Area:
+    """On a sheet of their own, as the frozen header of Odds ratios would mislabel their columns."""
+    names = width_for(findings.predictors, 20, 25)
+    page = book.page("Coefficients", (names, *_COEFFICIENTS_WIDTHS))
+    page.title(
+        "Coefficients",
+        "The terms of the equation, on the log-odds scale. Every probability in this workbook is "
+        "worked out from them. Figures in italics come from Python, and no edit changes them. The "
+        "confidence level is on Odds ratios.",
+    )
+    cells = write_coefficients(
+        page, findings.estimates, z, fitted_confidence=findings.confidence, term_span=2
+    )
+    is_long = len(ratios) > _MOST_ROWS_WITH_OTHERS
+    if is_long and len(findings.predictors) > 1:
         page.page_break()
     write_crude_and_adjusted(page, findings, ratios)
-    write_average_effects(page, findings, confidence.z)
-    page.heading("Coefficients")
-    page.note(
-        "The terms of the equation, on the log-odds scale. Every probability in this workbook is "
-        "worked out from them. Figures in italics come from Python, and no edit changes them."
-    )
-    return confidence, write_coefficients(
-        page, findings.estimates, confidence.z, fitted_confidence=findings.confidence, term_span=2
-    )
+    if is_long:
+        page.page_break()
+    write_average_effects(page, findings, z)
+    return cells
 
 
 def _note(findings: Findings) -> str:
