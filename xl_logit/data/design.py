@@ -17,6 +17,7 @@ from xl_logit.errors import LimitError, OptionError
 from xl_logit.limits import MAX_LEVELS, MAX_MODEL_CELLS, MAX_POOLED_LEVELS, MAX_TERMS
 from xl_logit.reading.cells import BLANK_LEVEL, POOLED_LEVEL, label_of
 from xl_logit.reading.column import BLANK, Column, Labels
+from xl_logit.stats.categories import Columns, Indicator
 from xl_logit.stats.describe import quantiles
 from xl_logit.terms.calls import Split
 from xl_logit.terms.encoding import Encoding, Values
@@ -50,11 +51,15 @@ class Design:
         spread[self.candidates] = coefficients
         return spread
 
-    def columns(self) -> list[Array]:
+    def columns(self) -> Columns:
         """The values of each candidate after the intercept."""
-        return [
-            self.encoding.product(self.terms[i].parts, self.values) for i in self.candidates[1:]
-        ]
+        return [self.column(self.terms[place]) for place in self.candidates[1:]]
+
+    def column(self, term: Term) -> Array | Indicator:
+        match term.parts:
+            case (Level(name, level),):
+                return Indicator(self.values[name], self.encoding.inputs[name].place_of(level))
+        return self.encoding.product(term.parts, self.values)
 
     def values_for(self, selection: Selection, others: Cases) -> Values:
         """A level that the design lacks adds nothing, and a blank reads as its median number."""

@@ -1,6 +1,7 @@
 """Standard errors, p-values and limits for a term or any weighted sum of terms."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
@@ -13,7 +14,7 @@ from xl_logit.model.building import Built
 from xl_logit.options import Intervals
 from xl_logit.stats.diagnostics import robust_covariance
 from xl_logit.stats.distributions import critical_z, ratio, two_sided_p
-from xl_logit.stats.profile import contrast_test, profile_limits
+from xl_logit.stats.profile import contrast_tests, profile_limits
 from xl_logit.terms.term import Term
 
 Limits = Intervals | Literal["approximate"]
@@ -141,11 +142,14 @@ class Inference:
 
     @cached_property
     def terms(self) -> list[TermEstimate]:
+        self._profile(np.eye(len(self.design.terms))[self.estimated])
         return [self._term(place, term) for place, term in enumerate(self.design.terms)]
 
     def estimable(self, contrast: Floats, name: str) -> bool:
         """False for a change in this column that rests on a redundant term or on an empty cell."""
         basis, own = self.fit.basis, contrast[self._candidates]
+        if not basis.redundant:
+            return True
         terms = [self.design.terms[place] for place in self._candidates[basis.redundant]]
         concerned = [
             c for c, term in zip(basis.redundant, terms, strict=True) if name in term.columns
@@ -162,24 +166,45 @@ class Inference:
     def estimate(self, contrast: Floats) -> Estimate:
         value, std_error = float(contrast @ self.coefficients), self.std_error(contrast)
         plain = wald(value, std_error, self.confidence, self.intervals)
-        separated = self.fit.separation is not None and bool(contrast[self.separated].any())
-        if self.design_based or (not separated and self.intervals != "profile"):
+        separated = self._is_separated(contrast)
+        if not self._is_profiled(contrast):
             return replace(plain, separated=separated)
-        # A step of 10 has ten times the limits of a step of 1, so one profile serves both.
-        own = (contrast * ~self.redundant)[self._candidates]
-        size = own[np.flatnonzero(own)[0]]
-        *limits, p_value = self._profile(own / size + 0, with_test=separated)
+        self._profile([contrast])
+        unit, size = self._unit(contrast)
+        *limits, p_value = self._profiles[unit.tobytes()]
         shift = contrast[0] * self._model.intercept_shift
         low, high = (float(limit * size + shift) for limit in limits[:: 1 if size > 0 else -1])
         p_value = p_value if separated and not shift else plain.p_value
         return Estimate(value, std_error, p_value, low, high, "profile", separated)
 
-    def _profile(self, contrast: Floats, *, with_test: bool) -> tuple[float, float, float]:
-        key = contrast.tobytes()
-        if key not in self._profiles:
-            p_value = contrast_test(self.fit, contrast).p_value if with_test else math.nan
-            self._profiles[key] = (*profile_limits(self.fit, contrast, self.confidence), p_value)
-        return self._profiles[key]
+    def _is_separated(self, contrast: Floats) -> bool:
+        return self.fit.separation is not None and bool(contrast[self.separated].any())
+
+    def _is_profiled(self, contrast: Floats) -> bool:
+        asked = self.intervals == "profile"
+        return not self.design_based and (asked or self._is_separated(contrast))
+
+    def _unit(self, contrast: Floats) -> tuple[Floats, float]:
+        """A step of 10 has ten times the limits of a step of 1, so one profile serves both."""
+        own = (contrast * ~self.redundant)[self._candidates]
+        size = own[np.flatnonzero(own)[0]]
+        return own / size + 0, size
+
+    def _profile(self, contrasts: Iterable[Floats]) -> None:
+        """Finds together the limits, and the tests under separation, that these still lack."""
+        new: dict[bytes, Floats] = {}
+        tested: dict[bytes, Floats] = {}
+        for contrast in filter(self._is_profiled, contrasts):
+            unit = self._unit(contrast)[0]
+            if (key := unit.tobytes()) not in self._profiles:
+                new[key] = unit
+                tested |= {key: unit} if self._is_separated(contrast) else {}
+        if not new:
+            return
+        tests = dict(zip(tested, contrast_tests(self.fit, list(tested.values())), strict=True))
+        limits = profile_limits(self.fit, list(new.values()), self.confidence)
+        for key, (low, high) in zip(new, limits, strict=True):
+            self._profiles[key] = low, high, tests[key].p_value if key in tests else math.nan
 
     def _marking(self, columns: list[int]) -> Flags:
         marked = np.zeros(len(self.design.terms), bool)

@@ -264,12 +264,9 @@ class Findings:
             return self._after_choosing(
                 Evidence(rough(self.equation.variables), tests, self.confidence)
             )
-        tests = {
-            group.names: self._importance.columns_test(
-                group.names, without=stand_ins(group.names, self.inference)
-            ).deflated(self.siblings.inflation)
-            for group in self._overlap.groups
-        }
+        groups = [group.names for group in self._overlap.groups]
+        each = self._importance.columns_tests((n, stand_ins(n, self.inference)) for n in groups)
+        tests = {n: t.deflated(self.siblings.inflation) for n, t in zip(groups, each, strict=True)}
         found = Evidence(self.model_test.deflated(self.siblings.inflation), tests, self.confidence)
         if self.options.model != "stepwise":
             return found

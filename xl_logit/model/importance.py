@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from xl_logit.model.building import Built
 from xl_logit.stats.diagnostics import generalised_vifs
@@ -10,6 +11,9 @@ from xl_logit.stats.distributions import ChiSquareTest
 from xl_logit.stats.profile import best_without
 from xl_logit.stats.wald import wald_test
 from xl_logit.terms.term import Term
+
+Names = Iterable[str]
+Effects = Iterable[Term]
 
 
 @dataclass(frozen=True)
@@ -33,18 +37,25 @@ class Importance:
             effect: [column_of[place] for place in places if place in column_of]
             for effect, places in design.effects.items()
         }
+        self._effects_with: dict[str, list[Term]] = {}
+        for effect in design.effects:
+            for name in effect.columns:
+                self._effects_with.setdefault(name, []).append(effect)
         self._found: dict[frozenset[int], tuple[float, int]] = {}
 
     def model_test(self) -> ChiSquareTest:
-        return self._test(self._columns, given=())
+        return self._tests([(self._columns, ())])[0]
 
     def effect_tests(self) -> list[EffectTest]:
         """Each effect against the model without it, both lacking the interactions that hold it."""
-        tests = []
-        for effect, vif in zip(self._columns, self.vifs, strict=True):
-            wider = [other for other in self._columns if effect.within(other)]
-            tests.append(EffectTest(effect, self._test([effect], given=wider), *vif))
-        return tests
+        interactions = [effect for effect in self._columns if len(effect.parts) > 1]
+        tests = self._tests(
+            [([effect], list(filter(effect.within, interactions))) for effect in self._columns]
+        )
+        return [
+            EffectTest(effect, test, *vif)
+            for effect, test, vif in zip(self._columns, tests, self.vifs, strict=True)
+        ]
 
     @cached_property
     def vifs(self) -> list[tuple[float, int]]:
@@ -53,22 +64,27 @@ class Importance:
         sizes = (len(kept.intersection(columns)) for columns in groups)
         return list(zip(generalised_vifs(self.fit, groups), sizes, strict=True))
 
-    def columns_test(self, names: Iterable[str], without: Iterable[str] = ()) -> ChiSquareTest:
-        """What these columns add together, to the model that lacks the columns `without`."""
-        return self._test(self._effects_of(set(names)), given=self._effects_of(set(without)))
+    def columns_tests(self, asked: Iterable[tuple[Names, Names]]) -> list[ChiSquareTest]:
+        """What the first columns of each pair add together, to the model that lacks the second."""
+        return self._tests([(self._effects_of(a), self._effects_of(b)) for a, b in asked])
 
-    def _effects_of(self, names: set[str]) -> list[Term]:
-        return [effect for effect in self._columns if not names.isdisjoint(effect.columns)]
+    def _effects_of(self, names: Names) -> list[Term]:
+        return [effect for name in names for effect in self._effects_with.get(name, ())]
 
-    def _best(self, dropped: frozenset[int]) -> tuple[float, int]:
-        if dropped not in self._found:
-            self._found[dropped] = best_without(self.fit, dropped)
-        return self._found[dropped]
+    def _columns_of(self, effects: Effects) -> frozenset[int]:
+        return frozenset(column for effect in effects for column in self._columns[effect])
 
-    def _test(self, effects: Iterable[Term], given: Iterable[Term]) -> ChiSquareTest:
-        absent = frozenset(column for effect in given for column in self._columns[effect])
-        dropped = absent.union(*(self._columns[effect] for effect in effects))
+    def _tests(self, asked: Iterable[tuple[Effects, Effects]]) -> list[ChiSquareTest]:
+        """Of the first effects of each pair, in the model that lacks the second."""
+        pairs = [
+            (self._columns_of(given), self._columns_of([*given, *effects]))
+            for effects, given in asked
+        ]
         if (covariance := self.model.sampled_covariance) is not None:
-            return wald_test(self.fit, covariance, absent, dropped)
-        (larger, more), (smaller, fewer) = self._best(absent), self._best(dropped)
-        return ChiSquareTest(max(2 * (larger - smaller), 0) if more > fewer else 0.0, more - fewer)
+            return [wald_test(self.fit, covariance, *pair) for pair in pairs]
+        new = [each for each in dict.fromkeys(chain(*pairs)) if each not in self._found]
+        self._found.update(zip(new, best_without(self.fit, new), strict=True))
+        return [
+            ChiSquareTest(max(2 * (larger - smaller), 0) if more > fewer else 0.0, more - fewer)
+            for (larger, more), (smaller, fewer) in (map(self._found.__getitem__, p) for p in pairs)
+        ]

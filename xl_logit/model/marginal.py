@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
@@ -10,6 +11,7 @@ from xl_logit.arrays import Array, Floats
 from xl_logit.data.cases import Cases
 from xl_logit.model.estimates import Estimate, Inference, wald
 from xl_logit.model.predictors import Predictor
+from xl_logit.stats.categories import Indicator, categories_in
 from xl_logit.terms.parts import Quantity
 from xl_logit.terms.term import Term
 
@@ -43,13 +45,13 @@ class _Averager:
         self.inference, self.log_odds = inference, log_odds
         self.design, self.encoding = inference.design, inference.design.encoding
         self.shares = cases.counts / cases.total
-        self.columns = [
-            self.encoding.product(t.parts, self.design.values) for t in self.design.terms
-        ]
+        self.columns = [self.design.column(term) for term in self.design.terms[1:]]
+        self.categories = categories_in(self.columns)
 
     def levels(self, predictor: Predictor) -> Iterator[MarginalEffect]:
-        own = self._terms_with(predictor.name)
-        rest = self.log_odds - sum(self.inference.coefficients[i] * self.columns[i] for i in own)
+        own = list(self._terms_with(predictor.name))
+        coefficients = {place: self.inference.coefficients[place] for place in own}
+        rest = self.log_odds - self.encoding.weighted_sum(coefficients, self.design.values)
         reference, *others = predictor.stated_values
         base, base_gradient, base_terms = self._mean_at(predictor.name, reference, own, rest)
         for level in others:
@@ -66,30 +68,46 @@ class _Averager:
         slope = sum(self.inference.coefficients[i] * values for i, values in slopes.items())
         if not np.isfinite(slope).all() or not np.any(slope):  # sqrt has no slope at 0.
             return
-        probability = expit(self.log_odds)
-        variance = self.shares * probability * (1 - probability)
-        gradient = self._sums(variance * (1 - 2 * probability) * slope, {})
+        variance, bend = self._rates
+        gradient = slope * self._bend_sums if np.size(slope) == 1 else self._sums(bend * slope)
         for place, values in slopes.items():
             gradient[place] += _dot(variance, values)
         yield MarginalEffect(predictor, None, None, self._estimate(_dot(variance, slope), gradient))
+
+    @cached_property
+    def _rates(self) -> tuple[Floats, Floats]:
+        """Each case's share of the first and second derivatives of the mean probability."""
+        probability = expit(self.log_odds)
+        variance = self.shares * probability * (1 - probability)
+        return variance, variance * (1 - 2 * probability)
+
+    @cached_property
+    def _bend_sums(self) -> Floats:
+        return self._sums(self._rates[1])
 
     def _terms_with(self, name: str) -> dict[int, Term]:
         return {place: term for place, term in enumerate(self.design.terms) if name in term.columns}
 
     def _mean_at(
-        self, name: str, value: float | str, own: Mapping[int, Term], rest: Floats
+        self, name: str, value: float | str, own: list[int], rest: Floats
     ) -> tuple[float, Floats, set[int]]:
         """The mean probability if every case had this value, its gradient and the live terms."""
         values = {
             **self.design.values,
             name: np.array([self.encoding.variables[name].encode(value)]),
         }
-        changed = {i: self.encoding.product(term.parts, values) for i, term in own.items()}
+        changed = {
+            place: self.encoding.product(self.design.terms[place].parts, values)
+            for place in self.encoding.places_at(name, value)
+        }
         in_play = {place for place, column in changed.items() if column.any()}
         probability = expit(
             rest + sum(self.inference.coefficients[i] * changed[i] for i in in_play)
         )
-        gradient = self._sums(self.shares * probability * (1 - probability), changed)
+        variance = self.shares * probability * (1 - probability)
+        gradient = self._sums(variance)
+        gradient[own] = 0
+        gradient[list(changed)] = [_dot(variance, column) for column in changed.values()]
         return float(self.shares @ probability), gradient, in_play
 
     def _derivative(self, term: Term, name: str) -> Floats:
@@ -101,10 +119,15 @@ class _Averager:
                     total = total + part.slope(self.encoding.filled(name, values)) * others
         return total
 
-    def _sums(self, weights: Floats, changed: Mapping[int, Array]) -> Floats:
-        return np.array(
-            [_dot(weights, changed.get(i, column)) for i, column in enumerate(self.columns)]
-        )
+    def _sums(self, weights: Floats) -> Floats:
+        """Of weight × value, for every term."""
+        sums = np.full(len(self.design.terms), weights.sum())
+        for place, column in enumerate(self.columns, start=1):
+            if not isinstance(column, Indicator):
+                sums[place] = weights @ column
+        for category in self.categories:
+            sums[category.places] = category.totals(weights)
+        return sums
 
     def _estimate(self, value: float, gradient: Floats) -> Estimate:
         return wald(value, self.inference.std_error(gradient), self.inference.confidence)

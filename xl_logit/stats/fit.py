@@ -1,6 +1,6 @@
 """A finished fit, and what is read directly from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,9 +9,10 @@ from scipy.special import expit
 
 from xl_logit.arrays import Floats
 from xl_logit.stats.likelihood import Likelihood
-from xl_logit.stats.newton import Objective, Point
+from xl_logit.stats.newton import Point
 from xl_logit.stats.redundancy import Basis
 from xl_logit.stats.separation import Separation
+from xl_logit.stats.steps import Factorised
 
 SeparationTest = Callable[[], Separation | None]
 
@@ -32,16 +33,35 @@ class Fit:
         known = self.separation_or_test
         return known() if callable(known) else known
 
-    @property
-    def objective(self) -> Objective:
-        return self.likelihood.penalised_at if self.firth else self.likelihood.at
+    def exactly_at(
+        self, positions: Sequence[Floats], stand_in: Floats | None = None
+    ) -> list[Point]:
+        objective = self.likelihood.penalised_at if self.firth else self.likelihood.at
+        return [objective(position, stand_in) for position in positions]
 
-    def quick_objective(self, position: Floats) -> Point:
+    def quickly_at(self, positions: Sequence[Floats]) -> list[Point]:
         """Borrows the summit's curvature and, for Firth, its leverages: then it is only close."""
         likelihood, tilt, level = self._held_leverage
-        point = likelihood.at(position, self.summit.curvature)
-        value = point.value + float(tilt @ position) + level
-        return replace(point, value=value, gradient=point.gradient + tilt)
+        return [
+            Point(
+                point.position,
+                point.value + float(tilt @ point.position) + level,
+                point.gradient + tilt,
+                point.curvature,
+                exact=False,
+            )
+            for point in likelihood.at_each(positions, self.summit.curvature)
+        ]
+
+    @cached_property
+    def heights(self) -> dict[bytes, float]:
+        """The restricted maxima found so far, since a term's test is often its predictor's too."""
+        return {}
+
+    @cached_property
+    def factorised(self) -> Factorised:
+        """The summit's curvature, which every test and limit starts from."""
+        return Factorised.of(self.summit.curvature)
 
     @cached_property
     def _held_leverage(self) -> tuple[Likelihood, Floats, float]:
@@ -97,6 +117,6 @@ class Fit:
         """The inverse of the Fisher information."""
         return np.linalg.inv(self.unpenalised.curvature)
 
-    @property
+    @cached_property
     def covariance(self) -> Floats:
         return self.to_coefficients @ self.position_covariance @ self.to_coefficients.T

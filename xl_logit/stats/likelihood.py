@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from xl_logit.arrays import Flags, Floats
-from xl_logit.stats.matrix import Matrix, outer_sum
+from xl_logit.stats.blocks import RowBlock, Cholesky
+from xl_logit.stats.matrix import Matrix
 from xl_logit.stats.newton import Point
 
 # exp() of more than this would overflow.
@@ -28,76 +29,86 @@ class Likelihood:
 
         Given a `stand_in` for the information, the sweep skips its costliest part.
         """
-
-        def of_block(rows: slice, block: Floats) -> tuple[Any, Any, Any]:
-            # Half the log-odds against what happened. Working from that side loses no digits.
-            against = 0.5 - self.actual[rows]
-            half_miss = (position @ block) * against
-            capped = np.minimum(half_miss, _WORST_MISS / 2)
-            root_odds = np.exp(capped)
-            odds = root_odds * root_odds
-            losses = np.log1p(odds) + 2 * (half_miss - capped)
-            root_variance = root_odds / (odds + 1)
-            residuals = root_variance * root_odds * against
-            if self.weights is not None:
-                weights = self.weights[rows]
-                losses *= weights
-                residuals *= weights
-                root_variance *= np.sqrt(weights)
-            slope = np.dot(block, residuals)
-            return losses.sum(), slope, outer_sum(block, root_variance) if stand_in is None else 0
-
-        loss, slope, information = _totals(self.matrix.each_block(of_block))
-        if self.ridge is not None:
-            pull = self.ridge @ position / 2
-            loss, slope, information = (
-                loss + pull @ position,
-                slope + pull,
-                information + self.ridge,
-            )
+        value, gradient, information = self._sweep(position, informed=stand_in is None)
         curvature = information if stand_in is None else stand_in
-        return Point(position, -float(loss), -2 * slope, curvature, exact=stand_in is None)
+        return Point(position, float(value), gradient, curvature, exact=stand_in is None)
 
-    def penalised_at(self, position: Floats) -> Point:
+    def at_each(self, positions: Sequence[Floats], stand_in: Floats) -> list[Point]:
+        """One sweep serves them all."""
+        if len(positions) == 1:
+            return [self.at(positions[0], stand_in)]
+        values, gradients, _ = self._sweep(np.array(positions), informed=False)
+        each = zip(positions, values.tolist(), gradients, strict=True)
+        return [Point(*found, stand_in, exact=False) for found in each]
+
+    def penalised_at(self, position: Floats, stand_in: Floats | None = None) -> Point:
         """Adds half the log-determinant of the information (Firth 1993).
 
-        The curvature is that of the data with each row's leverage added as cases, half of them
-        events. It is exact for a model of groups, and close for others.
+        Without a `stand_in`, the curvature is that of the data with each row's leverage added as
+        cases, half of them events. It is exact for a model of groups, and close for others.
         """
         plain = self.at(position)
         try:
-            factor = np.linalg.cholesky(plain.curvature)
+            root = Cholesky.of(plain.curvature)
         except np.linalg.LinAlgError:
             return Point(position, -np.inf, plain.gradient, plain.curvature)
-        whitening = np.linalg.inv(factor)
 
-        def of_block(rows: slice, block: Floats) -> tuple[Any, Any]:
-            log_odds = position @ block
-            root_odds = np.exp(-np.abs(log_odds) / 2)
-            variance = np.square(root_odds / (1 + root_odds * root_odds))
-            leverage = variance * _squared_lengths(whitening @ block)
-            if self.weights is not None:
-                leverage *= self.weights[rows]
-            pull = np.dot(block, leverage * np.tanh(log_odds / 2))
-            return pull, outer_sum(block, np.sqrt(leverage * variance))
+        def of_block(rows: slice, block: RowBlock) -> tuple[Any, Any]:
+            against, odds, _ = self._misses(rows, block, position)
+            right = 1 / (1 + odds)
+            variance = odds * right * right
+            leverage = self._weighted(variance * block.variances(root), rows)
+            pull = block.sums(leverage * (right - 0.5) * against)
+            return pull, block.gram(leverage * variance) if stand_in is None else 0
 
         pull, added = _totals(self.matrix.each_block(of_block))
-        value = plain.value + np.log(factor.diagonal()).sum()
-        return Point(
-            position, value, plain.gradient - pull / 2, plain.curvature + added, exact=False
-        )
+        value = plain.value + np.log(root.factor.diagonal()).sum()
+        curvature = plain.curvature + added if stand_in is None else stand_in
+        return Point(position, value, plain.gradient + pull, curvature, exact=False)
 
     def log_odds_variances(self, information: Floats) -> Floats:
         """The sampling variance of each row's fitted log-odds."""
-        whitening = np.linalg.inv(np.linalg.cholesky(information))
-        return np.concatenate(
-            self.matrix.each_block(lambda _, block: _squared_lengths(whitening @ block))
-        )
+        root = Cholesky.of(information)
+        return np.concatenate(self.matrix.each_block(lambda _, block: block.variances(root)))
+
+    def _sweep(self, position: Floats, *, informed: bool) -> tuple[Any, Any, Any]:
+        def of_block(rows: slice, block: RowBlock) -> tuple[Any, Any, Any]:
+            against, odds, excess = self._misses(rows, block, position)
+            losses = np.log1p(odds)
+            losses += excess
+            total = odds + 1
+            wrong = self._weighted(np.divide(odds, total, out=odds), rows)
+            information = block.gram(wrong / total) if informed else 0
+            wrong *= against
+            return self._weighted(losses, rows).sum(axis=-1), block.sums(wrong), information
+
+        loss, slope, information = _totals(self.matrix.each_block(of_block))
+        if self.ridge is None:
+            return -loss, -slope, information
+        pull = position @ self.ridge
+        return -loss - (pull * position).sum(axis=-1) / 2, -slope - pull, information + self.ridge
+
+    def _misses(
+        self, rows: slice, block: RowBlock, position: Floats
+    ) -> tuple[Floats, Floats, Floats | float]:
+        """1 or -1 away from each outcome, the odds against it, and log-odds beyond the cap.
+
+        Working from that side loses no digits.
+        """
+        against = np.multiply(self.actual[rows], -2.0)
+        against += 1
+        miss = block.times(position)
+        miss *= against
+        if miss.max() <= _WORST_MISS:
+            return against, np.exp(miss, out=miss), 0
+        capped = np.minimum(miss, _WORST_MISS)
+        return against, np.exp(capped), miss - capped
+
+    def _weighted(self, values: Floats, rows: slice) -> Floats:
+        if self.weights is not None:
+            values *= self.weights[rows]
+        return values
 
 
 def _totals(of_blocks: Sequence[tuple[Any, ...]]) -> list[Any]:
-    return [sum(pieces) for pieces in zip(*of_blocks, strict=True)]
-
-
-def _squared_lengths(columns: Floats) -> Floats:
-    return np.einsum("ij,ij->j", columns, columns)
+    return [sum(others, first) for first, *others in zip(*of_blocks, strict=True)]

@@ -1,20 +1,20 @@
 """Fits a logistic regression by maximum likelihood, or by Firth's method."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
-from xl_logit.arrays import Array, Flags, Floats
+from xl_logit.arrays import Flags, Floats
 from xl_logit.errors import NoConvergenceError
+from xl_logit.stats.categories import Columns
 from xl_logit.stats.fit import Fit, SeparationTest
 from xl_logit.stats.intercept import refitted_shift
 from xl_logit.stats.likelihood import Likelihood
 from xl_logit.stats.matrix import Matrix
 from xl_logit.stats.newton import Climb, maximise
 from xl_logit.stats.redundancy import Basis, find_basis
-from xl_logit.stats.separation import Separation, find_separation
-from xl_logit.stats.start import ROWS_WORTH_SAMPLING, starting_position
+from xl_logit.stats.separation import Separation, find_separation, pure_levels
+from xl_logit.stats.start import ROWS_WORTH_SAMPLING, start_with_levels, starting_position
 from xl_logit.stats.threads import one_blas_thread
 
 # An ordinary fit ends within this many steps. One that does not gives cause to test it.
@@ -26,14 +26,18 @@ _SHRUNK_TOLERANCE = 3e-4
 
 @one_blas_thread()
 def fit_logistic(
-    columns: Sequence[Array], actual: Flags, weights: Floats | None = None, *, firth: bool = False
+    columns: Columns, actual: Flags, weights: Floats | None = None, *, firth: bool = False
 ) -> Fit:
     """Separated data is fitted by Firth's method, asked for or not. Weights must be above 0."""
     basis = find_basis(columns, len(actual))
     likelihood = Likelihood(basis.matrix, actual, weights)
-    start = starting_position(likelihood)
-    if firth:
-        return _firth_fit(basis, likelihood, start, partial(_test_separation, likelihood, start))
+    pure = pure_levels(basis.matrix, actual) if basis.matrix.mixing is None else None
+    ordinary = likelihood if pure is None else _apart_from(likelihood, pure)
+    start = starting_position(ordinary)
+    if firth or pure:
+        test = partial(_test_separation, likelihood, pure, ordinary, start)
+        start = start if pure is None else start_with_levels(likelihood, pure, start)
+        return _firth_fit(basis, likelihood, start, test)
     climb = maximise(likelihood.at, start, most_steps=_PATIENCE)
     doubtful = _gives_cause(climb)
     if doubtful and (separation := find_separation(basis.matrix, actual)):
@@ -49,7 +53,7 @@ def fit_logistic(
 
 @one_blas_thread()
 def fit_shrunk(
-    columns: Sequence[Array], actual: Flags, weights: Floats | None, ridge: Floats, start: Floats
+    columns: Columns, actual: Flags, weights: Floats | None, ridge: Floats, start: Floats
 ) -> Fit:
     """`ridge` and `start` are for the columns' coefficients. The ridge rules out separation."""
     matrix, width = Matrix.of(columns, len(actual)), len(columns) + 1
@@ -62,10 +66,21 @@ def fit_shrunk(
     return Fit(basis, likelihood, _trusted(climb).point, False, None)
 
 
+def _apart_from(likelihood: Likelihood, pure: Separation) -> Likelihood:
+    """Without these terms, and with no weight on their rows."""
+    weights = ~pure.rows * (1.0 if likelihood.weights is None else likelihood.weights)
+    matrix = likelihood.matrix.only(np.flatnonzero(~pure.terms).tolist())
+    return Likelihood(matrix, likelihood.actual, weights)
+
+
 @one_blas_thread()
-def _test_separation(likelihood: Likelihood, start: Floats) -> Separation | None:
-    doubtful = _gives_cause(maximise(likelihood.at, start, most_steps=_PATIENCE))
-    return find_separation(likelihood.matrix, likelihood.actual) if doubtful else None
+def _test_separation(
+    likelihood: Likelihood, pure: Separation | None, ordinary: Likelihood, start: Floats
+) -> Separation | None:
+    """If the `ordinary` rows have a maximum, the `pure` levels are all the separation there is."""
+    if not _gives_cause(maximise(ordinary.at, start, most_steps=_PATIENCE)):
+        return pure
+    return find_separation(likelihood.matrix, likelihood.actual) or pure
 
 
 def _firth_fit(

@@ -1,24 +1,26 @@
 """Newton's method with step control: the one routine behind every fit, test and profile."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from xl_logit.arrays import Floats
+from xl_logit.stats.steps import Stepper
 from xl_logit.stats.threads import one_blas_thread
+
+Result = TypeVar("Result")
 
 # The last step is at most this, and is taken too, which leaves an error of about its square.
 TOLERANCE = 2e-8
 MOST_STEPS = 500
 _LONGEST_STEP = 5.0
 _MOST_HALVINGS = 40
-_STEPS_REMEMBERED = 6
 # When step after step promises this little and gets no shorter, rounding is all that is left.
 _NEGLIGIBLE_GAIN = 1e-10
 _MOST_IDLE_STEPS = 30
+_MOST_TOGETHER = 48
 
 
 @dataclass(frozen=True)
@@ -34,84 +36,103 @@ class Point:
 
 @dataclass(frozen=True)
 class Climb:
-    """Where a search ended. The point is the maximum only if it `converged`."""
+    """Where a search ended. The point is the maximum only if it `converged`.
+
+    The last step is not tried, and the point's value includes the gain that it `promised`.
+    """
 
     point: Point
     converged: bool
+    promised: float = 0.0
 
 
 Objective = Callable[[Floats], Point]
+# It yields each position that it wants to try, and is sent the point there.
+Search = Generator[Floats, Point, Result]
+# Whether a height is known well enough, given that height and the part that is only promised.
+Enough = Callable[[float, float], bool]
 
 
-@one_blas_thread()
 def maximise(
     objective: Objective,
     start: Floats,
-    directions: Floats | None = None,
+    held: Floats | None = None,
     *,
     tolerance: float = TOLERANCE,
     most_steps: int = MOST_STEPS,
 ) -> Climb:
-    """Climb from `start`, moving only along the columns of `directions` if they are given.
+    """Climb from `start`, leaving `held @ position` as it is."""
+    search = climb(start, Stepper(held), tolerance=tolerance, most_steps=most_steps)
+    return run_together([search], lambda positions: [objective(positions[0])])[0]
 
-    Convergence is judged by the step and not by the gain: under separation the gain dwindles
-    while the coefficients keep growing.
+
+@one_blas_thread()
+def run_together(
+    searches: Sequence[Search[Result]], objective: Callable[[list[Floats]], list[Point]]
+) -> list[Result]:
+    """The searches take their steps side by side, so that they can share each sweep of the rows."""
+    results: dict[int, Result] = {}
+    wanted: dict[int, Floats] = {}
+    while len(results) < len(searches):
+        begun = len(results) + len(wanted)
+        for place in range(begun, min(len(results) + _MOST_TOGETHER, len(searches))):
+            wanted[place] = next(searches[place])
+        for place, point in zip(list(wanted), objective(list(wanted.values())), strict=True):
+            try:
+                wanted[place] = searches[place].send(point)
+            except StopIteration as end:
+                results[place] = end.value
+                del wanted[place]
+    return [results[place] for place in range(len(searches))]
+
+
+def climb(
+    start: Floats,
+    stepper: Stepper,
+    *,
+    tolerance: float = TOLERANCE,
+    most_steps: int = MOST_STEPS,
+    enough: Enough | None = None,
+) -> Search[Climb]:
+    """Convergence is judged by the step, since under separation the gain dwindles while the
+    coefficients keep growing. Where only the height is wanted, `enough` may end it sooner.
     """
-    point = objective(start)
-    trail = deque([point], maxlen=_STEPS_REMEMBERED)
-    idle = 0
+    point = yield start
+    # A restricted search starts from a summit, where the curvature has settled.
+    steady, idle = stepper.held is not None, 0
     for _ in range(most_steps):
-        curvature = point.curvature if point.exact else _corrected_curvature(trail)
-        step = newton_step(curvature, point.gradient, directions)
+        step = stepper.step(point.curvature, point.gradient, exact=point.exact)
         size, gain = np.abs(step), float(point.gradient @ step) / 2
-        # A search along given directions starts from a summit, where the curvature has settled.
-        steady = _curves_alike(trail[-2], point) if len(trail) > 1 else directions is not None
-        if steady and (size <= tolerance * (1 + np.abs(point.position))).all():
+        if steady and (
+            (enough and enough(point.value + gain, abs(gain)))
+            or (size <= tolerance * (1 + np.abs(point.position))).all()
+        ):
             summit = Point(
                 point.position + step, point.value + gain, point.gradient, point.curvature
             )
-            return Climb(summit, converged=bool(np.isfinite(summit.value)))
+            return Climb(summit, bool(np.isfinite(summit.value)), gain)
         idle = idle + 1 if steady and abs(gain) < _NEGLIGIBLE_GAIN else 0
         longest = max(_LONGEST_STEP, np.abs(point.position).max())
-        better = _first_gain(objective, point, step * (longest / max(size.max(), longest)))
+        better = yield from _first_gain(point, step * (longest / max(size.max(), longest)))
         if better is None or idle > _MOST_IDLE_STEPS:
             return Climb(point, converged=idle > 0)
-        point = better
-        trail.append(point)
+        if not better.exact:
+            move, change = better.position - point.position, point.gradient - better.gradient
+            stepper.learn(move, change)
+        steady, point = _curves_alike(point, better), better
     return Climb(point, converged=False)
-
-
-def newton_step(curvature: Floats, gradient: Floats, directions: Floats | None = None) -> Floats:
-    if directions is not None:
-        inner = newton_step(directions.T @ curvature @ directions, gradient @ directions)
-        return directions @ inner
-    # A trace of damping keeps the step finite where probabilities have reached 0 or 1.
-    damped = curvature + np.diag(1e-14 * np.abs(curvature.diagonal()) + 1e-100)
-    return np.linalg.solve(damped, gradient)
 
 
 def _curves_alike(before: Point, after: Point) -> bool:
     """One wild value makes the steps tiny long before the end, but gives itself away here."""
     old, new = before.curvature.diagonal(), after.curvature.diagonal()
-    return bool((np.abs(new - old) <= 0.3 * old).all())
+    return before.curvature is after.curvature or bool((np.abs(new - old) <= 0.3 * old).all())
 
 
-def _corrected_curvature(trail: Sequence[Point]) -> Floats:
-    """The latest stand-in, with BFGS updates from how the gradient really changed on the way."""
-    curvature = trail[-1].curvature
-    for before, after in pairwise(trail):
-        move, change = after.position - before.position, before.gradient - after.gradient
-        expected = curvature @ move
-        if change @ move > 1e-8 * (expected @ move) > 0:
-            curvature = curvature + np.outer(change, change) / (change @ move)
-            curvature -= np.outer(expected, expected) / (expected @ move)
-    return curvature
-
-
-def _first_gain(objective: Objective, point: Point, step: Floats) -> Point | None:
+def _first_gain(point: Point, step: Floats) -> Search[Point | None]:
     rounding = 1e-9 + 1e-13 * abs(point.value)
     for _ in range(_MOST_HALVINGS):
-        trial = objective(point.position + step)
+        trial = yield point.position + step
         if trial.value >= point.value - rounding:
             return trial
         step = step / 2

@@ -7,144 +7,184 @@ A figure whose search does not converge is NaN.
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from xl_logit.arrays import Array, Floats
+from xl_logit.arrays import Floats
+from xl_logit.stats.categories import Columns
 from xl_logit.stats.distributions import ChiSquareTest, critical_z
 from xl_logit.stats.fit import Fit
-from xl_logit.stats.newton import Climb, Point, maximise, newton_step
-from xl_logit.stats.redundancy import find_basis, independent_columns
+from xl_logit.stats.newton import MOST_STEPS, Point, Search, climb, run_together
+from xl_logit.stats.redundancy import across, find_basis
+from xl_logit.stats.steps import Stepper
 
-# Only the height of these maxima is used, and its error is the square of the position's.
-_TOLERANCE = 1e-5
-# A last correction this small is applied unchecked, which leaves about its square.
-_NEAR = 1e-4
-_QUICK_STEPS = 20
 _MOST_TRIES = 60
-
-Climber = Callable[[Fit, Floats, Floats], Climb]
-
-
-def profile_limits(fit: Fit, contrast: Floats, confidence: float) -> tuple[float, float]:
-    """The values of the contrast at which the likelihood-ratio test just rejects."""
-    axis = contrast @ fit.to_coefficients
-    return -_upper_limit(fit, -axis, confidence), _upper_limit(fit, axis, confidence)
+_BORROWED_STEPS = 30
+_ROUGH = 0.05
 
 
-def contrast_test(fit: Fit, contrast: Floats) -> ChiSquareTest:
-    """Tests that the contrast is 0."""
-    best = _best_within(fit, _across(contrast @ fit.to_coefficients))
-    return ChiSquareTest(max(2 * (fit.summit.value - best), 0), 1)
+@dataclass(frozen=True)
+class _Effort:
+    """Only the height of these maxima is used. `precision` is a share of its drop from the summit.
 
-
-def best_without(fit: Fit, dropped: Collection[int]) -> tuple[float, int]:
-    """The highest log-likelihood without these columns, and how many terms that model has.
-
-    A column that was redundant takes the place of a dropped one that it repeats, as in a refit.
+    One that may `give_up` leaves a hard search to the next.
     """
-    directions = directions_without(fit, dropped)
-    terms = directions.shape[1]
-    return fit.summit.value if terms == len(directions) else _best_within(fit, directions), terms
+
+    objective: Callable[[list[Floats]], list[Point]]
+    precision: float = 3e-8
+    give_up: bool = True
+
+    @property
+    def most_steps(self) -> int:
+        return _BORROWED_STEPS if self.give_up else MOST_STEPS
 
 
-def nested_test(fit: Fit, own: Sequence[Array], fewer: Sequence[Array]) -> ChiSquareTest | None:
+# From where an earlier effort ended, or from the summit, to the point sought or None.
+_Seeker = Callable[[_Effort, Point], Search[Point | None]]
+
+
+def profile_limits(
+    fit: Fit, contrasts: Sequence[Floats], confidence: float
+) -> list[tuple[float, float]]:
+    """The values of each contrast at which the likelihood-ratio test just rejects."""
+    z, axes = critical_z(confidence), [contrast @ fit.to_coefficients for contrast in contrasts]
+    seekers = [partial(_upper_limit, fit, sign * axis, z) for axis in axes for sign in (-1, 1)]
+    limits = [
+        math.nan if point is None else float(axes[place // 2] @ point.position)
+        for place, point in enumerate(_found(fit, seekers))
+    ]
+    return list(zip(limits[::2], limits[1::2], strict=True))
+
+
+def contrast_tests(fit: Fit, contrasts: Sequence[Floats]) -> list[ChiSquareTest]:
+    """Tests that each contrast is 0."""
+    axes = (contrast @ fit.to_coefficients for contrast in contrasts)
+    heights = _heights(fit, [axis[None] / np.linalg.norm(axis) for axis in axes])
+    return [ChiSquareTest(max(2 * (fit.summit.value - height), 0), 1) for height in heights]
+
+
+def best_without(fit: Fit, each_dropped: Sequence[Collection[int]]) -> list[tuple[float, int]]:
+    """The highest log-likelihood without each set of columns, and how many terms that model has."""
+    each_held = [constraints_without(fit, dropped) for dropped in each_dropped]
+    terms = (fit.basis.matrix.width - len(held) for held in each_held)
+    return list(zip(_heights(fit, each_held), terms, strict=True))
+
+
+def nested_test(fit: Fit, own: Columns, fewer: Columns) -> ChiSquareTest | None:
     """Against the model of the columns `fewer`, if the fit's `own` can make all of those."""
     both = find_basis([*own, *fewer], fit.basis.matrix.rows)
     if both.kept != fit.basis.kept:
         return None
     recipes = np.delete(both.recipes, slice(1, len(own) + 1), axis=1)
-    directions = _span(replace(fit.basis, recipes=recipes).axes)
-    gain = fit.summit.value - _best_within(fit, directions)
-    return ChiSquareTest(max(2 * gain, 0), len(directions) - directions.shape[1])
+    held = across(replace(fit.basis, recipes=recipes).axes)
+    gain = fit.summit.value - _heights(fit, [held])[0]
+    return ChiSquareTest(max(2 * gain, 0), len(held))
 
 
-def directions_without(fit: Fit, dropped: Collection[int]) -> Floats:
-    """Orthonormal columns that span the positions of a model without these columns."""
-    matrix = fit.basis.matrix
-    if not dropped:
-        return np.eye(matrix.width)
-    return _span(np.delete(fit.basis.axes, list(dropped), axis=1))
+def constraints_without(fit: Fit, dropped: Collection[int]) -> Floats:
+    """Orthonormal lines whose product with the position is 0 in a model without these columns.
+
+    A column that was redundant takes the place of a dropped one that it repeats, as in a refit.
+    """
+    basis = fit.basis
+    places = np.flatnonzero(np.isin(basis.kept, list(dropped)))
+    scales = basis.matrix.scales[places - 1, None]
+    held = basis.matrix.to_coefficients[places] * scales
+    spare = [column for column in basis.redundant if column not in dropped]
+    stand_ins = basis.recipes[:, spare][places] * scales
+    if stand_ins.any():
+        held = across(stand_ins) @ held
+    return np.linalg.qr(held.T)[0].T
 
 
-def _span(positions: Floats) -> Floats:
-    kept = independent_columns(positions)[0]
-    return np.linalg.qr(positions[:, kept])[0]
+def _found(fit: Fit, seekers: Sequence[_Seeker]) -> list[Point | None]:
+    """Each is sought with the summit's curvature and, if that fails, with its own at each step."""
+
+    def sought(effort: _Effort, starts: dict[int, Point]) -> dict[int, Point]:
+        searches = [seekers[place](effort, start) for place, start in starts.items()]
+        ends = zip(starts, run_together(searches, effort.objective), strict=True)
+        return {place: point for place, point in ends if point is not None}
+
+    starts = dict.fromkeys(range(len(seekers)), fit.summit)
+    if fit.firth:
+        starts |= sought(_Effort(fit.quickly_at, precision=1e-6), starts)
+        found = sought(_Effort(partial(fit.exactly_at, stand_in=fit.summit.curvature)), starts)
+    else:
+        found = sought(_Effort(fit.quickly_at), starts)
+    left = {place: start for place, start in starts.items() if place not in found}
+    found |= sought(_Effort(fit.exactly_at, give_up=False), left)
+    return [found.get(place) for place in starts]
 
 
-def _best_within(fit: Fit, directions: Floats) -> float:
-    summit = fit.summit
-    for start in (
-        newton_step(summit.curvature, summit.curvature @ summit.position, directions),
-        0 * summit.position,
-    ):
-        climb = _climb_quickly(fit, start, directions)
-        if fit.firth or not climb.converged:
-            climb = _climb_exactly(
-                fit, climb.point.position if climb.converged else start, directions
-            )
-        if climb.converged:
-            return float(climb.point.value)
-    return math.nan
+def _heights(fit: Fit, each_held: Sequence[Floats]) -> list[float]:
+    # Neither the sign of a constraint nor its last digits matter.
+    keys = [(np.where(h.sum(axis=1) < 0, -h.T, h.T).round(14) + 0).tobytes() for h in each_held]
+    known = fit.heights
+    known[b""] = float(fit.summit.value)
+    new = {key: held for key, held in zip(keys, each_held, strict=True) if key not in known}
+    points = _found(fit, [partial(_best_within, fit, held) for held in new.values()])
+    for key, point in zip(new, points, strict=True):
+        known[key] = math.nan if point is None else float(point.value)
+    return [known[key] for key in keys]
 
 
-def _climb_quickly(fit: Fit, start: Floats, directions: Floats) -> Climb:
-    return maximise(
-        fit.quick_objective, start, directions, tolerance=_TOLERANCE, most_steps=_QUICK_STEPS
-    )
+def _best_within(fit: Fit, held: Floats, effort: _Effort, point: Point) -> Search[Point | None]:
+    def enough(height: float, promised: float) -> bool:
+        return promised <= effort.precision * min(fit.summit.value - height, 10) + 1e-13
+
+    near = Stepper(held, fit.factorised).moved(fit.summit.curvature, point.position, 0)
+    for start in [near] if effort.give_up else [near, 0 * near]:
+        stepper = Stepper(held, fit.factorised)
+        end = yield from climb(start, stepper, most_steps=effort.most_steps, enough=enough)
+        if end.converged:
+            return end.point
+    return None
 
 
-def _climb_exactly(fit: Fit, start: Floats, directions: Floats) -> Climb:
-    return maximise(fit.objective, start, directions, tolerance=_TOLERANCE)
-
-
-def _across(axis: Floats) -> Floats:
-    """The directions that leave `axis @ position` as it is."""
-    return np.linalg.qr(axis[:, None], mode="complete")[0][:, 1:]
-
-
-def _upper_limit(fit: Fit, axis: Floats, confidence: float) -> float:
-    z = critical_z(confidence)
-    wald = z * math.sqrt(axis @ fit.position_covariance @ axis)
-    distance, point = _distance_to_limit(fit, _climb_quickly, axis, z, wald, fit.summit)
-    if math.isnan(distance):
-        distance, point = _distance_to_limit(fit, _climb_exactly, axis, z, wald, fit.summit)
-    elif fit.firth:
-        distance, point = _distance_to_limit(fit, _climb_exactly, axis, z, distance, point)
-    return float(axis @ fit.summit.position) + distance
-
-
-def _distance_to_limit(
-    fit: Fit, climber: Climber, axis: Floats, z: float, distance: float, point: Point
-) -> tuple[float, Point]:
+def _upper_limit(
+    fit: Fit, axis: Floats, z: float, effort: _Effort, point: Point
+) -> Search[Point | None]:
     """Newton's method on the root of the deviance, which is nearly straight, within a bracket."""
-    directions, estimate = _across(axis), float(axis @ fit.summit.position)
-    inside, below, above = fit.summit, 0.0, math.inf
+    summit, axis = fit.summit, axis / np.linalg.norm(axis)
+    level, estimate = summit.value - z * z / 2, float(axis @ summit.position)
+    # A last correction this small is applied unchecked, which leaves about its square.
+    near = math.sqrt(effort.precision)
+
+    def enough(height: float, promised: float) -> bool:
+        """Far from the limit, a rough height shows the way."""
+        miss = abs(height - level)
+        return promised <= effort.precision * z * z / 2 + _ROUGH * miss * min(miss, 1)
+
+    stepper = Stepper(axis[None], fit.factorised)
+    wald = z * math.sqrt(axis @ fit.position_covariance @ axis)
+    distance = wald if point is summit else float(axis @ point.position) - estimate
+    inside, below, above = summit, 0.0, math.inf
     for _ in range(_MOST_TRIES):
-        start = point.position + _ridge(point, axis) * (estimate + distance - axis @ point.position)
-        climb = climber(fit, start, directions)
-        if not climb.converged:
-            if climber is _climb_quickly:
+        start = stepper.moved(point.curvature, point.position, estimate + distance)
+        end = yield from climb(start, stepper, most_steps=effort.most_steps, enough=enough)
+        if not end.converged:
+            if effort.give_up:
                 break
+            stepper = Stepper(axis[None], fit.factorised)
             point, distance = inside, (below + distance) / 2
             continue
-        point = climb.point
-        root = math.sqrt(max(2 * (fit.summit.value - point.value), 0))
-        if root < z:
+        point = end.point
+        root = math.sqrt(max(2 * (summit.value - point.value), 0))
+        # A rough height may be on the wrong side of the level, and must not close the bracket.
+        if point.value - end.promised > level:
             inside, below = point, distance
-        else:
+        elif root > z and end.promised <= 1e-4 * (level - point.value) + effort.precision:
             above = distance
-        fall = -float(point.gradient @ _ridge(point, axis))
+        fall = -float(point.gradient @ stepper.ridges(point.curvature)[:, 0])
         guess = distance + (z - root) * root / fall if fall > 0 and root > 0 else math.inf
-        if abs(guess - distance) <= _NEAR * distance or above - below <= 1e-10 * distance:
-            return (guess if below <= guess <= above else distance), point
-        in_bracket = below < guess < min(above, 3 * distance)
-        distance = guess if in_bracket else min((below + above) / 2, 3 * distance)
-    return math.nan, point
-
-
-def _ridge(point: Point, axis: Floats) -> Floats:
-    """How the other coefficients follow when the contrast rises by 1."""
-    direction = newton_step(point.curvature, axis)
-    return direction / (axis @ direction)
+        if abs(guess - distance) <= near * distance and abs(z - root) <= 10 * near:
+            position = stepper.moved(point.curvature, point.position, estimate + guess)
+            return replace(point, position=position)
+        if above - below <= 1e-10 * distance:
+            return point
+        ceiling = above if root < z else distance
+        in_bracket = below < guess < min(ceiling, 3 * distance)
+        distance = guess if in_bracket else min((below + ceiling) / 2, 3 * distance)
+    return None

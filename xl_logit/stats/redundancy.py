@@ -1,11 +1,12 @@
 """Finds columns that repeat earlier ones, and a basis in which the rest can be fitted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from xl_logit.arrays import Array, Floats
+from xl_logit.arrays import Floats
+from xl_logit.stats.categories import Columns
 from xl_logit.stats.matrix import Matrix
 
 # A column is redundant when earlier ones leave less than this share of its length unexplained.
@@ -24,7 +25,7 @@ class Basis:
     kept: list[int]
     recipes: Floats
 
-    @property
+    @cached_property
     def redundant(self) -> list[int]:
         return sorted(set(range(self.recipes.shape[1])) - set(self.kept))
 
@@ -36,7 +37,7 @@ class Basis:
         return np.linalg.solve(self.matrix.to_coefficients, recipes)
 
 
-def find_basis(columns: Sequence[Array], rows: int) -> Basis:
+def find_basis(columns: Columns, rows: int) -> Basis:
     """Of columns that repeat each other, the later is left out, as in R."""
     matrix = Matrix.of(columns, rows)
     # Columns that are independent in a sample are independent in the whole.
@@ -47,8 +48,7 @@ def find_basis(columns: Sequence[Array], rows: int) -> Basis:
     triangle = matrix.triangle()
     triangle *= np.linalg.norm(triangle, axis=0) > _noise(matrix)
     kept, least_share = independent_columns(triangle, _noise(matrix))
-    others = [index - 1 for index in kept[1:]]
-    lean = Matrix([columns[i] for i in others], rows, matrix.centres[others], matrix.scales[others])
+    lean = matrix.only(kept)
     recipes = (
         lean.to_coefficients @ _recipes(triangle, kept) @ np.linalg.inv(matrix.to_coefficients)
     )
@@ -83,6 +83,12 @@ def independent_columns(vectors: Floats, noise: Floats | float = 0) -> tuple[lis
             kept.append(index)
             least_share = min(least_share, length / lengths[index])
     return kept, least_share
+
+
+def across(vectors: Floats) -> Floats:
+    """Orthonormal lines that span what is at right angles to these columns."""
+    kept = independent_columns(vectors)[0]
+    return np.linalg.qr(vectors[:, kept], mode="complete")[0][:, len(kept) :].T
 
 
 def _well_conditioned(matrix: Matrix) -> bool:

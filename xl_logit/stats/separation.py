@@ -9,11 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xl_logit.arrays import Flags, Floats
+from xl_logit.stats.categories import CodedTerms
 from xl_logit.stats.matrix import Matrix
 
 _CLEARLY = 1e-7
 _SLACK = 1e-9
 _ROWS_A_ROUND = 300
+_GLANCE = 4_000
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,33 @@ class Separation:
     @property
     def complete(self) -> bool:
         return bool(self.rows.all())
+
+
+def pure_levels(matrix: Matrix, actual: Flags) -> Separation | None:
+    """The commonest separation, found by counting: levels whose rows all have the same outcome.
+
+    There may be more among the other rows. None unless those have both outcomes.
+    """
+    rows, terms = np.zeros(matrix.rows, bool), np.zeros(matrix.width, bool)
+    glance = slice(None, None, matrix.rows // _GLANCE + 1)
+    doubtful = [each for each in matrix.categories if _pure(each, actual, glance).any()]
+    # Setting one level's rows aside can leave a level of another category pure.
+    found = -1
+    while found < (found := terms.sum()):
+        for category in doubtful:
+            terms[category.places] = pure = _pure(category, actual, ~rows)
+            rows |= np.isin(category.codes, category.levels[pure])
+        if len(doubtful) == 1:
+            break
+    if not terms.any() or actual[~rows].all() or not actual[~rows].any():
+        return None
+    return Separation(rows, terms)
+
+
+def _pure(category: CodedTerms, actual: Flags, rows: Flags | slice) -> Flags:
+    cells = category.codes[rows] * np.intp(2) + actual[rows]
+    counts = np.bincount(cells, minlength=2 * category.size).reshape(-1, 2)
+    return np.equal(counts[category.levels].min(axis=1), 0)
 
 
 def find_separation(matrix: Matrix, actual: Flags) -> Separation | None:
@@ -47,9 +76,9 @@ def _separated_rows(matrix: Matrix, actual: Flags) -> Flags:
     """Solved on a few rows, adding those that the solution wrongs until it wrongs none."""
     from scipy.optimize import linprog  # Slow to import, and seldom needed.
 
-    lengths = np.concatenate(matrix.each_block(lambda _, block: np.abs(block).max(axis=0)))
+    lengths = np.concatenate(matrix.each_block(lambda _, block: np.abs(block.dense()).max(axis=0)))
     signs = np.where(actual, 1, -1) / lengths
-    total = np.sum(matrix.each_block(lambda rows, block: block @ signs[rows]), axis=0)
+    total = matrix.sums(signs)
     constraints = np.empty((0, matrix.width))
     included = np.zeros(matrix.rows, bool)
     wronged = np.arange(matrix.rows)
@@ -86,4 +115,4 @@ def _undetermined_terms(matrix: Matrix, overlapping: Matrix) -> Flags:
 
 
 def _dense(matrix: Matrix) -> Floats:
-    return np.hstack(matrix.each_block(lambda _, block: block.copy())).T
+    return np.hstack(matrix.each_block(lambda _, block: block.dense().copy())).T

@@ -12,12 +12,15 @@ from functools import partial
 import numpy as np
 from scipy.special import expit
 
-from xl_logit.arrays import Array, Flags, Floats
+from xl_logit.arrays import Flags, Floats
 from xl_logit.errors import NoConvergenceError
+from xl_logit.stats.blocks import RowBlock
+from xl_logit.stats.categories import Columns
 from xl_logit.stats.likelihood import Likelihood
-from xl_logit.stats.newton import Point, maximise, newton_step
+from xl_logit.stats.newton import Point, maximise
 from xl_logit.stats.redundancy import find_basis, independent_columns
 from xl_logit.stats.start import starting_position
+from xl_logit.stats.steps import Factorised
 from xl_logit.stats.threads import one_blas_thread
 
 Chosen = frozenset[int]
@@ -49,7 +52,7 @@ class _Move:
 
 @one_blas_thread()
 def stepwise(
-    columns: Sequence[Array], choices: Sequence[Choice], actual: Flags, weights: Floats | None
+    columns: Columns, choices: Sequence[Choice], actual: Flags, weights: Floats | None
 ) -> list[int]:
     """The places of the choices that are kept."""
     search = _Search(columns, choices, actual, weights)
@@ -63,7 +66,7 @@ class _Search:
 
     def __init__(
         self,
-        columns: Sequence[Array],
+        columns: Columns,
         choices: Sequence[Choice],
         actual: Flags,
         weights: Floats | None,
@@ -136,11 +139,15 @@ class _Search:
                 axes = np.array([coefficients[c] for c in choice.columns]).reshape(-1, len(span)).T
             else:
                 axes = self.axes[:, choice.columns]
-            if inside:
+            if not axes.size:
+                step = 0 * point.position
+            elif inside:
                 paths = covariance @ axes
-                step = -paths @ newton_step(axes.T @ paths, point.position @ axes)
+                step = -paths @ Factorised.of(axes.T @ paths).solve(point.position @ axes)
             else:
-                step = newton_step(point.curvature, point.gradient, beyond @ axes)
+                paths = beyond @ axes
+                along = Factorised.of(paths.T @ point.curvature @ paths)
+                step = paths @ along.solve(point.gradient @ paths)
             terms = axes.shape[1] * (-1 if inside else 1)
             yield _Move(at, terms, step, float(step @ point.curvature @ step))
 
@@ -149,9 +156,9 @@ class _Search:
         position = self.point.position
         steps = np.array([move.step for move in moves]).reshape(len(moves), len(position))
 
-        def reach(_: slice, block: Floats) -> Floats:
+        def reach(_: slice, block: RowBlock) -> Floats:
             """How far towards 0 or 1, as a share of the way, a step takes any row's probability."""
-            probability, changes = expit(position @ block), steps @ block
+            probability, changes = expit(block.times(position)), block.times(steps)
             up = changes * probability
             return np.maximum(up.max(axis=1), (up - changes).max(axis=1))
 
@@ -165,15 +172,16 @@ class _Search:
         span = self._span(self.chosen ^ {move.choice})
         start = self.point.position + move.step * (move.terms < 0)
         start = span @ (start @ span)
+        held = np.linalg.qr(span, mode="complete")[0][:, span.shape[1] :].T
         quickly = partial(self.likelihood.at, stand_in=self.point.curvature)
-        climb = maximise(quickly, start, span, tolerance=_TOLERANCE, most_steps=_QUICK_STEPS)
+        climb = maximise(quickly, start, held, tolerance=_TOLERANCE, most_steps=_QUICK_STEPS)
         if climb.converged:
             return climb.point
-        return self._climb(climb.point.position, span)
+        return self._climb(climb.point.position, held)
 
-    def _climb(self, start: Floats, span: Floats | None) -> Point:
+    def _climb(self, start: Floats, held: Floats | None) -> Point:
         for position in (start, 0 * start):
-            climb = maximise(self.likelihood.at, position, span, tolerance=_TOLERANCE)
+            climb = maximise(self.likelihood.at, position, held, tolerance=_TOLERANCE)
             if climb.converged:
                 return climb.point
         raise NoConvergenceError

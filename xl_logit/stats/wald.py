@@ -8,7 +8,7 @@ import numpy as np
 from xl_logit.arrays import Floats
 from xl_logit.stats.distributions import ChiSquareTest
 from xl_logit.stats.fit import Fit
-from xl_logit.stats.profile import directions_without
+from xl_logit.stats.profile import constraints_without
 
 _NO_VARIANCE = 1e-10
 
@@ -22,8 +22,8 @@ def wald_test(
     hypothesis that is uncorrelated with the larger's, as in a type II test by `car::Anova`.
     It is undefined with too few clusters to give every term a variance.
     """
-    larger, smaller = directions_without(fit, absent), directions_without(fit, dropped)
-    terms = larger.shape[1] - smaller.shape[1]
+    larger, smaller = constraints_without(fit, absent), constraints_without(fit, dropped)
+    terms = len(smaller) - len(larger)
     if terms <= 0:
         return ChiSquareTest(0.0, 0)
     return ChiSquareTest(
@@ -31,14 +31,13 @@ def wald_test(
     )
 
 
-def _distance(fit: Fit, covariance: Floats, directions: Floats) -> float:
-    """The squared distance, in standard errors, from the fit to the span of `directions`."""
-    across = np.linalg.qr(directions, mode="complete")[0][:, directions.shape[1] :]
-    if not across.size:
+def _distance(fit: Fit, covariance: Floats, held: Floats) -> float:
+    """The squared distance, in standard errors, from the fit to where `held` are all 0."""
+    if not len(held):
         return 0.0
     # Measured against the model's own variance, a direction with none stands out.
-    whitening = np.linalg.inv(np.linalg.cholesky(across.T @ fit.position_covariance @ across))
-    contrasts = whitening @ across.T
+    whitening = np.linalg.inv(np.linalg.cholesky(held @ fit.position_covariance @ held.T))
+    contrasts = whitening @ held
     variances, axes = np.linalg.eigh(contrasts @ covariance @ contrasts.T)
     if variances[0] <= _NO_VARIANCE * variances[-1]:
         return math.nan

@@ -1,6 +1,6 @@
 """Turns columns into the values of terms. Fitting and scoring go through the same code."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
@@ -147,12 +147,12 @@ class Encoding:
                     total += weight * self.product(step.parts, values)
         return total
 
-    def values_of(self, case: Case) -> Values:
+    def values_of(self, case: Case, only: Collection[str] | None = None) -> Values:
         """One case as one row. A column that is not given is 0, or the first of its levels."""
         return {
             name: np.array([column.encode(case[name]) if name in case else 0.0])
             for name, column in (self.inputs | self.variables).items()
-            if name in case or name in self.inputs
+            if (name in case or name in self.inputs) and (only is None or name in only)
         }
 
     def row(self, case: Case) -> Floats:
@@ -162,10 +162,26 @@ class Encoding:
 
     def difference(self, case: Case, name: str, start: float | str, end: float | str) -> Floats:
         """How each term's value changes when one column of the case goes from `start` to `end`."""
-        before, after = (self.values_of({**case, name: value}) for value in (start, end))
         change = np.zeros(len(self.terms))
-        for place, term in enumerate(self.terms):
-            if name in term.columns:
-                change[place] = self.product(term.parts, after)[0]
-                change[place] -= self.product(term.parts, before)[0]
+        for value, sign in ((end, 1), (start, -1)):
+            places = self.places_at(name, value)
+            read = {column for place in places for column in self.terms[place].columns}
+            values = self.values_of({**case, name: value}, only=read if not self.derived else None)
+            for place in places:
+                change[place] += sign * self.product(self.terms[place].parts, values)[0]
         return change
+
+    def places_at(self, name: str, value: float | str) -> list[int]:
+        """Of a column's terms, but for those of other levels, which this value makes 0."""
+        by_level, read = self._places[name], self.variables[name]
+        return [*by_level.get(None, ()), *by_level.get(read.encode(value), ())]
+
+    @cached_property
+    def _places(self) -> dict[str, dict[float | None, list[int]]]:
+        found: dict[str, dict[float | None, list[int]]] = {}
+        for place, term in enumerate(self.terms):
+            levels = {part.column: part.level for part in term.parts if isinstance(part, Level)}
+            for name in term.columns:
+                level = self.variables[name].place_of(levels[name]) if name in levels else None
+                found.setdefault(name, {}).setdefault(level, []).append(place)
+        return found

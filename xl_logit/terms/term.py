@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from xl_logit.errors import LimitError, OptionError
 from xl_logit.reading.cells import key_of
@@ -33,7 +34,7 @@ class Term:
     def name(self) -> str:
         return ":".join(part.name for part in self.parts) or "Intercept"
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(part.column for part in self.parts))
 
