@@ -21,6 +21,7 @@ from tests.support.exports import (
     loans,
 )
 from tests.support.needs import ROOT
+from xl_logit.terms.expression import OPERATORS
 
 
 @pytest.fixture(scope="module", params=KINDS)
@@ -86,6 +87,13 @@ def test_the_table_keeps_its_columns_and_gains_only_the_probability(dialect):
     found = selected(dialect, xl_logit.export(fitted("auto"), dialect=dialect), new)
     assert list(found) == [*new, "probability"]
     assert found.age.tolist() == new.age.tolist()
+
+
+@each_database
+def test_a_model_with_no_predictor_gives_every_row_the_event_rate(dialect):
+    data, new = loans(), loans(2, 3)
+    model = xl_logit.fit(data, formula="bad ~ 1")
+    assert_same(in_database(dialect, model, new), [data.bad.mean()] * 3, new)
 
 
 @each_database
@@ -161,6 +169,20 @@ def test_hundreds_of_columns_stay_within_the_limits_on_depth_and_width(dialect):
     data = pd.DataFrame(random.normal(size=(2500, 340))).add_prefix("x")
     model = xl_logit.fit(data.assign(y=random.integers(0, 2, 2500)), "y", list(data))
     new = data.head(5)
+    assert_same(in_database(dialect, model, new), model.predict(new), new)
+
+
+@each_database
+@pytest.mark.parametrize("name", OPERATORS)
+def test_every_operator_of_a_formula_has_its_sql(dialect, name):
+    a, b = "(age / 20)", "(calls + 1)"
+    if name.isalpha():
+        term = f"-{a} * {b}" if name == "negative" else f"{name}({a} * {b})"
+    else:
+        term = f"(age > 40) {name} calls" if name in "|&" else f"{a} {name} {b}"
+    model = xl_logit.fit(loans(rows=600), formula=f"bad ~ I({term})")
+    pairs = [(age, calls) for age in (-20, 0, 30, 40, 60) for calls in (-3, -1, 0, 1, 2, None)]
+    new = pd.DataFrame(pairs, columns=["age", "calls"])
     assert_same(in_database(dialect, model, new), model.predict(new), new)
 
 

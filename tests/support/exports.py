@@ -31,6 +31,7 @@ KINDS = {
         "formula": "bad ~ cut(age, 30, 45) * owner + curve(income, 20000, 50000) * plan",
         "missing": "keep",
     },
+    "stepwise": {"model": "stepwise"},
     "auto": {"model": "auto"},
     "scorecard": {"model": "scorecard"},
 }
