@@ -132,7 +132,7 @@ def _explain_break(found: Break) -> str:
 def _explain_score(shift: Shift) -> str:
     stability = shift.stability
     if stability.verdict == "stable":
-        return f"The scores are spread as they were in fitting (stability index {_index(shift)})."
+        return f"The scores are spread much as in fitting (stability index {_index(shift)})."
     if not stability.beyond_chance:
         return (
             f"The scores' stability index is {_index(shift)}, which chance can give with so few "
