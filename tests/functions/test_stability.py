@@ -48,5 +48,9 @@ def test_small_samples_of_one_population_are_hardly_ever_called_a_shift(rows):
     assert sum("shift" in table[1][-1] for table in tables) <= 1
 
 
+def test_one_number_that_becomes_another_is_a_shift():
+    assert STABILITY_INDEX([1] * 30, [2] * 30)[1][-1].startswith("Large shift")
+
+
 def test_text_among_numbers_is_named():
     assert "'x' in row 2 of after" in STABILITY_INDEX([*range(20)], [1, "x", 3])[0][1]

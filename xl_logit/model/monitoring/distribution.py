@@ -42,7 +42,11 @@ class Distribution:
             filled = ~np.isnan(values)
             own = None if weights is None else weights[filled]
             fewest = max(_SMALLEST_BAND * total, FEWEST_DESCRIBED)
-            found = cls(tuple(round_edges(values[filled], own, MOST_BANDS, fewest)))
+            edges = round_edges(values[filled], own, MOST_BANDS, fewest)
+            if not edges and filled.any():  # One number gets a band to itself, so that others show.
+                only = float(values[filled][0])
+                edges = [only, only + (1e-6 if only % 1 else 1)]
+            found = cls(tuple(edges))
         return replace(found, shares=shares_of(found.tally(column, values, weights)))
 
     @property

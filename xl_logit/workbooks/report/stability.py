@@ -50,7 +50,7 @@ def write_stability(book: Book, drift: Drift) -> None:
     bands = _write_bands(page, shifts)
     charts[0].chart(_index_chart(book, shifts[:_MOST_BARS]), height)
     if drift.score:
-        charts[1].chart(_score_chart(bands, len(drift.score.distribution.edges) + 1), height)
+        charts[1].chart(_score_chart(bands, drift.score), height)
 
 
 def _write_indexes(page: Page, shifts: Sequence[Shift]) -> None:
@@ -120,7 +120,8 @@ def _index_chart(book: Book, shifts: Sequence[Shift]) -> SortedBars:
     )
 
 
-def _score_chart(bands: SheetTable, count: int) -> Chart:
+def _score_chart(bands: SheetTable, score: Shift) -> Chart:
+    count = np.count_nonzero(score.stability.before + score.stability.after)
     labels, before, after = (bands[key][:count] for key in ("band", "before", "after"))
     return Chart(
         "The scores, then and now",
