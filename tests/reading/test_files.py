@@ -162,6 +162,14 @@ def test_codes_are_copied_as_they_were_typed(saved):
     ]
 
 
+@pytest.mark.parametrize("code", ["007", '"007"', "-01", "+44", "2E10", "1" * 17])
+@pytest.mark.parametrize("line", ["{},a", "a,{}"])
+def test_one_code_far_down_a_column_of_numbers_is_copied_as_typed(saved, code, line):
+    lines = [line.format(cell) for cell in ("id", *range(40_000), code)]
+    column = read_table(saved("\n".join(lines))).column("id")
+    assert cell_values(copy_of(column))[-2:] == [39_999, code.strip('"')]
+
+
 def test_a_last_row_with_gaps_or_faults_is_still_data(saved):
     for last in ("C4,", "C4,abc"):
         assert len(read_table(saved(f"id,tenure\nC1,5\nC2,6\nC3,7\n{last}\n"))) == 4

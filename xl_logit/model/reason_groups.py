@@ -39,8 +39,6 @@ class ReasonGroup:
 
         It is the first whose value usually pushes at least half as far as any other's.
         """
-        if not self.usual:
-            return np.zeros(len(push), np.intp), np.ones(len(push), bool)
         usual = [u.at(values[name]) for name, u in zip(self.columns, self.usual, strict=True)]
         along = np.sign(push) * np.array(usual)
         best = along.max(axis=0)

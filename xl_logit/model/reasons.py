@@ -11,7 +11,7 @@ from xl_logit.model.stored import StoredModel
 from xl_logit.terms.equation import Predictions
 
 REASONS = 3
-_ROWS_AT_ONCE = 16_384
+_ROWS_AT_ONCE = 8_192
 # In log-odds: the least that is worth saying of a push in the row's direction, and against it.
 _WORTH_SAYING, _WORTH_CONCEDING = 0.1, 0.5
 
@@ -44,9 +44,11 @@ def _reasons(model: StoredModel, scores: Predictions) -> tuple[Ints, Floats]:
     for line, group in enumerate(groups):
         push = push_of(group.columns, model.equation, model.means, scores.values)
         push[~scores.scored] = 0
-        member, agrees = group.speaker(push, scores.values)
-        pushes[line] = push * agrees
-        named[line] = np.take([names.index(name) for name in group.columns], member)
+        pushes[line], named[line] = push, names.index(group.columns[0])
+        if group.usual:
+            member, agrees = group.speaker(push, scores.values)
+            pushes[line] *= agrees
+            named[line] = np.take([names.index(name) for name in group.columns], member)
     largest = np.abs(pushes).max(axis=0, initial=0)
     direction = np.where(scores.log_odds >= model.average_log_odds, 1, -1)
     if model.groups is not None:

@@ -93,7 +93,9 @@ class Scoring:
     def ranks(self) -> Floats:
         """1 for the highest probability, or expected gain. Ties share the better rank."""
         descending = -(self._priority if self.offer and self.offer.column else self.scores.log_odds)
-        places = np.searchsorted(np.sort(descending), descending) + 1
+        order, places = np.argsort(descending), np.empty(len(descending))
+        ordered = descending[order]
+        places[order] = np.searchsorted(ordered, ordered) + 1
         return np.where(np.isnan(self._priority), np.nan, places)
 
     @property

@@ -68,6 +68,8 @@ class Column:
     mark_around: Callable[["Column"], DecimalMark | None] | None = None
     # A CSV parser turns 007 into 7 and 1.10 into 1.1. This fetches the text again.
     fetch_text: Callable[[], Array] | None = None
+    # False if the whole file has no such thing as 007, so that whole numbers need no second look.
+    may_hide_codes: Callable[[], bool] = staticmethod(lambda: True)
     why_empty = "is empty"
     blank_codes: tuple[float, ...] = ()
     # Codes that stay numbers, for a model that gives each a band of its own.

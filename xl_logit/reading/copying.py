@@ -13,6 +13,7 @@ from xl_logit.errors import DataError
 from xl_logit.reading.column import Column, Kind
 
 _TOO_LONG = 10**15  # Excel keeps 15 digits.
+_BYTES_AT_ONCE = 200_000
 _PLAIN = re.compile(r"-?\d[\d.,]*")
 _SAFELY_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _LOST_IN_A_NUMBER = re.compile(r"^ *(?:[-+]?0\d|\+\d|\d{16,} *$|\d+[eE]\d+$)", re.MULTILINE)
@@ -29,7 +30,7 @@ def cell_values(copied: Array | Coded) -> list[Any]:
 
 def copy_of(column: Column, numbers: Floats | None = None) -> Array | Coded:
     """Numbers as numbers, and codes as text. `numbers` are a model's reading."""
-    if column.fetch_text and numbers is None and are_whole(column.cells):
+    if column.fetch_text and numbers is None and are_whole(column.cells) and _in_doubt(column):
         typed = column.as_typed
         column = typed if are_codes(column.name, typed.distinct[1]) else column
     cells: Array = column.cells
@@ -52,6 +53,32 @@ def copy_of(column: Column, numbers: Floats | None = None) -> Array | Coded:
             if isinstance(cell := distinct[place], str) and _PLAIN.fullmatch(cell.strip()):
                 values[place] = float(meant[place])
     return Coded(codes, values)
+
+
+def _in_doubt(column: Column) -> bool:
+    cells = column.cells
+    return column.may_hide_codes() or bool(
+        ((np.abs(cells) >= _TOO_LONG) | (np.floor(cells) < cells)).any()
+    )
+
+
+def has_code_like_numbers(data: bytes, delimiter: str) -> bool:
+    """Whether a cell of a text file may start as 007, -01 or +1 does, or be like 2E10."""
+    starts = list(f'{delimiter}\r\n\t" '.encode())
+    for offset in range(0, len(data), _BYTES_AT_ONCE):
+        before = data[max(offset - 2, 0) : offset].rjust(2, b"\n")
+        text = np.frombuffer(before + data[offset : offset + _BYTES_AT_ONCE + 1], np.uint8)
+        digit, own = text - ord("0") < 10, text[2:-1]
+        after_digit, then_digit = digit[1:-2], digit[3:]
+        leading = (own == ord("0")) & ~after_digit & (text[1:-2] != ord("."))
+        at = np.flatnonzero((leading | (own == ord("+"))) & then_digit) + 1
+        at -= text[at] == ord("-")
+        if (
+            np.isin(text[at], starts).any()
+            or ((own | 32 == ord("e")) & after_digit & then_digit).any()
+        ):
+            return True
+    return False
 
 
 def are_codes(name: str, cells: Iterable[Any]) -> bool:

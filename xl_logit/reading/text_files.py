@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from xl_logit.limits import EXCEL_COLUMNS, EXCEL_ROWS, MAX_SHEET_CELLS
 from xl_logit.options import DecimalMark, Reading
 from xl_logit.reading.cells import key_of
 from xl_logit.reading.column import Kind
-from xl_logit.reading.copying import are_codes, are_whole
+from xl_logit.reading.copying import are_codes, are_whole, has_code_like_numbers
 from xl_logit.reading.decoding import read_text
 from xl_logit.reading.headers import with_names_above
 from xl_logit.reading.layout import (
@@ -57,6 +58,9 @@ def read_text_file(path: Path, search: Search, reading: Reading) -> Table:
     cells, shows_points = body.columns(header, first_rows, commas=reading.decimal == ",")
     table = build_table(header, cells, search, body.first_row, fetch_text=body.fetch_text)
     _check_nothing_spills(table, len(header), width)
+    may_hide_codes = cache(partial(has_code_like_numbers, body.data, delimiter))
+    for column in table.columns:
+        column.may_hide_codes = may_hide_codes
     # Where commas part the cells, decimals follow a point.
     implied: DecimalMark | None = "." if shows_points or delimiter == "," else None
     share_decimal_mark(table.columns, reading.decimal, implied, _no_habit)

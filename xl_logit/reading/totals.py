@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from xl_logit.arrays import Array, Flags, Floats, Ints
 from xl_logit.errors import DataError
@@ -101,9 +102,10 @@ def _labelled_as_totals(cells: Array, rows: Ints) -> Flags:
     column = Column("", cells[rows]) if cells.dtype == object else None
     if column is None or column.stored_as_numbers:
         return np.zeros(len(rows), bool)
-    codes, distinct = column.distinct
-    labelled = [isinstance(cell, str) and _TOTAL.search(cell) is not None for cell in distinct]
-    return np.array([*labelled, False])[codes]
+    labels = (cell for cell in set(column.cells.tolist()) if isinstance(cell, str))
+    if not (totals := list(filter(_TOTAL.search, labels))):
+        return np.zeros(len(rows), bool)
+    return pd.Index(column.cells, dtype=object).isin(totals)
 
 
 def _alike(value: Any, expected: Any, slack: float = 1) -> Any:
