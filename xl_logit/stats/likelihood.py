@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from xl_logit.arrays import Flags, Floats
-from xl_logit.stats.blocks import RowBlock, Cholesky
+from xl_logit.stats.blocks import Cholesky, RowBlock
 from xl_logit.stats.matrix import Matrix
 from xl_logit.stats.newton import Point
 

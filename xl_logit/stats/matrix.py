@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from xl_logit.arrays import Floats, Ints
-from xl_logit.stats.blocks import RowBlock, CodedBlock
+from xl_logit.stats.blocks import CodedBlock, RowBlock
 from xl_logit.stats.categories import (
-    CodedTerms,
     Cells,
+    CodedTerms,
     Columns,
     Indicator,
     categories_in,

@@ -69,6 +69,8 @@ def start_odds_ratios(
     note: Words = (
         "Change it, or a yellow cell below, and the limits, the plot and the words follow."
     )
+    if from_to:
+        note = "The limits are approximate. Type any two numbers to compare in the yellow cells."
     if notice:
         note = either(f'{notice.text}=""', not notice.value, note, notice)
         hint = page.sheet.area(page.row, page.left + 2)
@@ -235,7 +237,7 @@ def _finish(page: Page, table: SheetTable, model: ModelCells, effects: Sequence[
         sheet.make_room(row, _LIVE_ROW_HEIGHT if model.live else max(needed, _ROW_HEIGHT))
     ratios = table["effect_ratios"].through(table["effect_highs"])
     scales.tell_from_one(page, ratios)
-    scales.reformat(page, ratios, "AND({0}>=100,{0}<100000)", "#,##0")
+    scales.reformat(page, ratios, "AND({0}>=100,{0}<100000)", "0")
     scales.reformat(page, table["effect_changes"], "{0}>=10", "+#,##0%")
     if not model.live:
         return

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from openpyxl.chart.layout import Layout, ManualLayout
 
 from xl_logit.workbooks.kit import (
     Area,
@@ -24,9 +26,9 @@ CHART_ROWS = 13
 NO_NAME = " "  # For a name that is empty, LibreOffice writes the point's value.
 ONLY_LINE = "This case"
 NOT_REACHED = "not in range"
+_SAMPLE = "▬"
 _KEY = styles.TEXT.but(bold=True, align="center", wrap=False)
 _LARGEST_ODDS_DRAWN = 1e12
-_NAMED_AT = (3, 7, 11, 5, 9, 13, 2, 10)
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def line_charts(
 ) -> list[Chart]:
     """Of log-odds, odds and probability.
 
-    A legend would list the spare lines too, so each is `named` on itself, clear of the others.
+    A legend would list the spare lines too, so `named` lines get a key of labelled points.
     """
     feeds = [_chart_feed(workings, x, line) for line in lines]
     axes = (Axis("Log-odds"), Axis("Odds", low=0), Axis("Probability", 0, 1, "0%", step=0.25))
@@ -68,19 +70,44 @@ def line_charts(
             Series(line.label, feed[0], feed[scale], colour, in_legend=False)
             for line, feed, colour in zip(lines, feeds, styles.SERIES_COLOURS, strict=False)
         ]
-        names = [
-            replace(each, name=label, x=each.x[at], y=each.y[at], named_at="t")
-            for each, label, at in zip(series, labels, _NAMED_AT, strict=False)
-        ]
+        if named:
+            series += _key(workings, series, labels, axis)
         alt_text = f"{axis.title} against the predictor, with a line for each group in the table."
-        charts.append(Chart(axis.title, alt_text, Axis(x_title, grid=False), axis, series + names))
+        kind = _Keyed if named else Chart
+        charts.append(kind(axis.title, alt_text, Axis(x_title, grid=False), axis, series))
     return charts
+
+
+@dataclass(frozen=True)
+class _Keyed(Chart):
+    def native(self, area: Area) -> Any:
+        chart = super().native(area)
+        chart.layout = Layout(ManualLayout("inner", "edge", "edge", x=0.15, y=0.2, w=0.63, h=0.6))
+        return chart
 
 
 def _name(workings: Page, line: Line) -> Area:
     label = Formula(str(line.label), line.label.values[0])
     needless = f'OR({label.text}="",{label.text}="{ONLY_LINE}")'
-    return workings.field("Name", either(needless, label.value in ("", ONLY_LINE), NO_NAME, label))
+    entry = sentence(f"{_SAMPLE} ", label)
+    return workings.field("Name", either(needless, label.value in ("", ONLY_LINE), NO_NAME, entry))
+
+
+def _key(workings: Page, lines: Sequence[Series], labels: Sequence[Area], y: Axis) -> list[Series]:
+    """Down the right-hand side, from the top of the axis or of the lines."""
+    cells, values = ",".join(str(line.y) for line in lines), [line.y.values for line in lines]
+    top, bottom = Formula(f"MAX({cells})", np.max(values)), Formula(f"MIN({cells})", np.min(values))
+    if y.high:
+        top, bottom = Formula(f"{y.high}", y.high), Formula(f"{y.low}", y.low)
+    shares = (np.arange(len(lines)) + 0.5) / len(styles.SERIES_COLOURS)
+    text = f"{top.text}-[@share]*({top.text}-{bottom.text})"
+    heights = Formula(text, top.value - shares * (top.value - bottom.value))
+    columns = [SheetColumn("Share", shares, key="share"), SheetColumn("Key", heights, key="y")]
+    places = workings.table(columns, ruled=False)["y"]
+    return [
+        replace(line, name=label, x=lines[0].x[-1], y=places[at], named_at="r")
+        for at, (line, label) in enumerate(zip(lines, labels, strict=True))
+    ]
 
 
 def _chart_feed(workings: Page, x: Area, line: Line) -> list[Area]:
@@ -151,7 +178,7 @@ def _line_row(x: Area, line: Line, first: Line, straight: Formula) -> list[Formu
         for at, own in enumerate(line.log_odds.values[:2])
     ]
     return [
-        in_use(sentence("▬")),
+        in_use(sentence(_SAMPLE)),
         Formula(f'{line.label}&""', label),
         if_straight(Formula(f"EXP({rise.text})", np.exp(rise.value))),
         if_straight(Formula(f"EXP({rise.text})-1", np.expm1(rise.value))),
