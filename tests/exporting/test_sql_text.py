@@ -57,7 +57,8 @@ def test_hostile_names_and_labels_are_read_back_whole(dialect):
     query = parsed(model, dialect, table="a\\'; DROP TABLE b; --")
     assert tables(query) == [["a\\'; DROP TABLE b; --"]]
     columns = {column.name for column in query.find_all(exp.Column) if column.table == "t"}
-    assert columns - {"*"} == set(model.equation.inputs)
+    names = {name for name in model.equation.inputs if dialect != "spark" or "${" not in name}
+    assert columns - {"*"} == names
     texts = "".join(text.name for text in query.find_all(exp.Literal, exp.National, bfs=False))
     assert [label for label in HOSTILE if label.lower() not in texts] == []
 
@@ -68,6 +69,12 @@ def test_a_label_is_not_a_variable_for_spark_or_sqlcmd_to_fill_in(dialect):
     query = xl_logit.export(xl_logit.fit(data, "y", ["c"]), dialect=dialect)
     assert "${x" not in query
     assert "$(x" not in query
+
+
+def test_a_column_is_not_a_variable_for_spark_to_fill_in():
+    query = xl_logit.export(hostile_model()[0], dialect="spark")
+    assert "${" not in query
+    assert "IDENTIFIER(('t.`a$$b $' || '{c}`'))" in query
 
 
 @pytest.mark.parametrize(

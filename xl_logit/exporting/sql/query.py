@@ -108,7 +108,10 @@ class Query:
 
     def column(self, name: str) -> Sql:
         """With its table, or else SQLite would take a missing column's name for text."""
-        return exp.Column(this=self.identifier(name), table=exp.to_identifier(_ROW))
+        column = exp.Column(this=self.identifier(name), table=exp.to_identifier(_ROW))
+        if self.database.dialect == "spark" and "${" in name:
+            return exp.Anonymous(this="IDENTIFIER", expressions=[self.text(column.sql("spark"))])
+        return column
 
     def step(self, subject: str, role: str, value: Sql) -> Sql:
         """A name for the value, which is then worked out once."""
