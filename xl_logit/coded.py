@@ -9,6 +9,8 @@ import pandas as pd
 
 from xl_logit.arrays import Array, Ints
 
+# The text of so few rows stays in the processor's cache, which halves the time to join it.
+CACHED_ROWS = 512
 _GLANCE = 20_000
 
 

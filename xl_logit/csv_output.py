@@ -9,11 +9,10 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from xl_logit.arrays import Array
-from xl_logit.coded import Coded, shortest, spelling
+from xl_logit.coded import CACHED_ROWS, Coded, shortest, spelling
 from xl_logit.reading.cells import label_of
 from xl_logit.reading.numbers import parse_number
 
-_ROWS_AT_ONCE = 512  # So few stay in the processor's cache, which halves the time.
 # The full-width signs start a formula in some languages.
 _STARTS_A_FORMULA = re.compile(r"\s*[-+=@\uff0d\uff0b\uff1d\uff20]|[\t\r]")
 # Excel parts cells at semicolons in much of the world.
@@ -33,8 +32,8 @@ def write_csv(file: BinaryIO, columns: Sequence[tuple[str, Array | Coded]]) -> N
     texts = [
         spelling(cells, partial(_cells, end)) for (_, cells), end in zip(columns, ends, strict=True)
     ]
-    for start in range(0, rows, _ROWS_AT_ONCE):
-        some = slice(start, min(start + _ROWS_AT_ONCE, rows))
+    for start in range(0, rows, CACHED_ROWS):
+        some = slice(start, min(start + CACHED_ROWS, rows))
         pieces = [""] * (width * (some.stop - start))
         for place, text in enumerate(texts):
             pieces[place::width] = text(some)

@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 from openpyxl.utils import get_column_letter
 
-from xl_logit.coded import Coded, shortest, spelling
+from xl_logit.coded import CACHED_ROWS, Coded, shortest, spelling
 from xl_logit.workbooks.kit.cells import NOT_CACHED, ArrayFormula, Error, Formula
 from xl_logit.workbooks.kit.references import can_be_shared, moved_down
 from xl_logit.workbooks.kit.sheet import Sheet, Strip
@@ -43,6 +43,7 @@ class RowWriter:
 
     def rows(self, sheet: Sheet) -> Iterator[str]:
         """The contents of `sheetData`, in pieces."""
+        self.text_cells += sum(map(_text_cells, sheet.strips))
         starting = defaultdict(list)
         edges = {edge for row in sheet.heights for edge in (row, row + 1)}
         number = 0  # as Excel does, shared formulas count from 0 in the order that they appear
@@ -68,6 +69,8 @@ class RowWriter:
         """A row is its number joining fragments, one a cell, which avoids any loop over cells."""
         first, *afters = [*(f'<c r="{get_column_letter(at)}' for at, _, _ in strips), "</row>"]
         step = max(CELLS_AT_ONCE // (len(strips) + 1), 1)
+        if not any(strip.formula for _, _, strip in strips):
+            step = min(step, CACHED_ROWS)
         columns = [
             self._endings_of(strip, number, after, long=len(rows) > step)
             for (_, number, strip), after in zip(strips, afters, strict=True)
@@ -79,9 +82,7 @@ class RowWriter:
                 for endings, (_, _, strip) in zip(columns, strips, strict=True)
             ]
             fragments = zip(repeat('<row r="'), repeat(f'"{height}>{first}'), *cells)
-            xml = "".join(map(str.join, map(str, some), fragments))
-            self.text_cells += xml.count(' t="s">')
-            yield xml
+            yield "".join(map(str.join, map(str, some), fragments))
 
     def _endings_of(
         self, strip: Strip, number: int, after: str, *, long: bool
@@ -153,6 +154,17 @@ class RowWriter:
         for text in self.strings:
             yield f'<si><t xml:space="preserve">{xml_text(text)}</t></si>'
         yield "</sst>"
+
+
+def _text_cells(strip: Strip) -> int:
+    """How many of its cells hold a shared string."""
+    values = strip.values
+    if strip.undefined is not None or _are_numbers(values):
+        return 0
+    if isinstance(values, Coded):
+        is_text = np.array([*(isinstance(value, str) for value in values.values), False])
+        return int(np.count_nonzero(is_text[values.codes]))
+    return sum(isinstance(value, str) for value in values)
 
 
 def _are_numbers(values: Any) -> bool:
