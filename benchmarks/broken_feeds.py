@@ -5,6 +5,7 @@ Each model is fitted to three fifths of a set, and every file to score comes fro
 
 import sys
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,12 @@ from xl_logit.model.stored import StoredModel
 from xl_logit.reading.sources import read_table
 
 SETS = Path(__file__).parents[2] / "shared" / "benchmark"
+TIME_WITH_US = {
+    "telco": "tenure",
+    "mlc_churn": "account_length",
+    "credit_data": "Seniority",
+    "hmeq": "CLAGE",
+}
 KINDS = ("plain", "auto", "scorecard")
 
 
@@ -67,6 +74,29 @@ def stopped(model, rows):
     return [found.shift.column.name for found in drift.breaks] if drift.stops_scoring else []
 
 
+def stored(fitted, kind):
+    found = xl_logit.fit(fitted, "y", model=kind)
+    return found, StoredModel.from_cells(StoredModel.of(found).to_cells())
+
+
+def new_customers():
+    """The newest, drawn up to 300 rows: for a model that saw their like, and one that did not."""
+    tried, wrong = 0, []
+    for (name, column), kind in product(TIME_WITH_US.items(), KINDS):
+        data = pd.read_csv(SETS / f"{name}.csv")
+        tenth = data[column] <= data[column].quantile(0.1)
+        for fitted, groups in (
+            (data, [tenth, data[column] == data[column].min()]),
+            (data[~tenth], [tenth]),
+        ):
+            model = stored(fitted, kind)[1]
+            for rows in (data[group] for group in groups if group.sum() > 10):
+                tried += 1
+                named = stopped(model, rows.sample(300, replace=True, random_state=0))
+                wrong += [(name, kind, len(fitted), len(rows), named)] * bool(named)
+    print(f"Stopped, of new customers: {len(wrong)} of {tried}", *wrong, sep="\n")
+
+
 def main(verbose):
     tried, wrong = Counter(), Counter()
 
@@ -81,8 +111,7 @@ def main(verbose):
         fitted = data.sample(frac=0.6, random_state=0)
         new = data.drop(fitted.index)
         for kind in KINDS:
-            found = xl_logit.fit(fitted, "y", model=kind)
-            model = StoredModel.from_cells(StoredModel.of(found).to_cells())
+            found, model = stored(fitted, kind)
             rows = new.drop(columns="y")
             for family, about, part in segments(new, found.predict(new)):
                 if len(part) > SMALL_FILE:
@@ -105,3 +134,4 @@ def main(verbose):
 
 if __name__ == "__main__":
     main("--verbose" in sys.argv)
+    new_customers()
