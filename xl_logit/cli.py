@@ -140,19 +140,30 @@ def report(
     keep: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Other columns to copy, such as an ID.")
     ] = None,
+    no_rows: Annotated[
+        bool, typer.Option("--no-rows", help="Hold only counts, and no row's values.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Fit a model and write a live report workbook."""
+    from xl_logit.explain.anonymous import explain_changes
+    from xl_logit.explain.campaign import campaign_sentences
     from xl_logit.explain.notes import notes, overview
     from xl_logit.explain.quality import explain_validation
+    from xl_logit.model.anonymous import AnonymousFindings
+    from xl_logit.model.campaign import Campaign
     from xl_logit.workbooks.report.build import write_report
 
     with _destination(output, f"{data.stem}_report", force, [data]) as path:
-        model = _fitted(data, options)
+        fitted = _fitted(data, options)
         with _progress("Testing, cross-validating and writing the report"):
+            model = AnonymousFindings(fitted) if no_rows else fitted
             given = vars(stakes) | (vars(scaling) if scaling else {})
             write_report(model, path, keep=keep or (), force=force, **given)
-    _finish(path, [overview(model), explain_validation(model), *(n.text for n in notes(model))])
+    said = [overview(model), explain_validation(model)]
+    said += campaign_sentences(Campaign.of(model, stakes))
+    said += explain_changes(model) if isinstance(model, AnonymousFindings) else []
+    _finish(path, [*said, *(note.text for note in notes(model))])
 
 
 @app.command()

@@ -164,8 +164,8 @@ def _read_number(column: Column, numbers: Floats, cases: Cases) -> Input:
     """`numbers` are the cases' own. Any blanks among them are to read as the median."""
     if not column.blanks.any() or not (blank := np.isnan(numbers)).any():
         return Input(column.name)
-    if blank.all():
-        return Input(column.name, fill=0.0)
+    if blank.all() or column.blanks_read_as is not None:
+        return Input(column.name, fill=column.blanks_read_as or 0.0)
     weights = None if cases.weights is None else cases.weights[~blank]
     median = quantiles(numbers[~blank], weights, [0.5])[0]
     # The fill is stored in a term's name, so it must survive being written as text.

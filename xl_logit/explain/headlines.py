@@ -36,15 +36,14 @@ def headline(bands: Bands) -> Headline:
         return rate_in(bands, place, decimals=int(close))
 
     def placed(place: int) -> str:
-        word = "at " if bands.bands[place].of_numbers else "for "
-        is_under = bands.bands[place].of_numbers and labels[place].startswith("under")
-        return f"{rate(place)} {'' if is_under else word}{labels[place]}"
+        return f"{rate(place)} ({labels[place]})"
 
     numbers = all(bands.bands[place].of_numbers for place in (high, low))
     two_valued = len(bands.bands) == 2 and all(band.only is not None for band in bands.bands)
     if numbers and bands.direction and not two_valued:
         bottom, top = sorted((high, low))
-        return Headline(f"Higher {name}", top == high, f"from {placed(bottom)} to {placed(top)}")
+        return Headline(f"Higher {name}", top == high, f"{placed(bottom)} → {placed(top)}")
     usual = bands.cases[high] > _MOST_CASES * bands.cases.sum()
     own, other = (low, high) if usual else (high, low)
-    return Headline(f"{name}: {labels[own]}", not usual, f"{rate(own)}, against {placed(other)}")
+    rest = placed(other) if bands.bands[other].of_numbers else f"{rate(other)} for {labels[other]}"
+    return Headline(f"{name}: {labels[own]}", not usual, f"{rate(own)}, against {rest}")

@@ -1,6 +1,7 @@
 """What a reader must know about the data and the fit, most important first."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from xl_logit.data.dataset import Dataset
 from xl_logit.data.lookalikes import look_like_codes
@@ -54,6 +55,20 @@ def technical_notes(findings: Findings) -> list[str]:
 def plain_notes(findings: Findings) -> list[Note]:
     technical = technical_notes(findings)
     return [note for note in notes(findings) if note.text not in technical]
+
+
+def counting_notes(findings: Findings) -> Iterator[Note]:
+    """Those that name columns and give counts, but quote no cell."""
+    yield from unseen_notes(findings)
+    yield from shortfall_notes(findings)
+    yield from stepwise_notes(findings)
+    if findings.dataset.dropped.rows:
+        yield _dropped(findings.dataset)
+    yield from _too_few(findings)
+    yield from sampling_notes(findings)
+    yield from _unused_weights(findings)
+    yield from _codes(findings)
+    yield from islice(_holdout(findings), 1)
 
 
 def data_notes(findings: Findings) -> Iterator[Note]:

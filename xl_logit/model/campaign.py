@@ -102,22 +102,22 @@ class Campaign:
         """How many of the entries tried have a blank value, which counts as 0."""
         return int(np.isnan(self._own_values).sum())
 
+    @property
+    def values(self) -> Floats:
+        return np.nan_to_num(self._own_values)
+
     @cached_property
     def priority(self) -> Floats:
-        return self.tried[1] * np.nan_to_num(self._own_values)
+        return self.tried[1] * self.values
 
     @cached_property
     def worklist(self) -> Worklist:
-        return self._in_order_of(self.priority)
+        return self.in_order_of(self.priority)
 
-    @property
-    def by_probability(self) -> Worklist:
-        return self._in_order_of(self.tried[1])
-
-    def _in_order_of(self, priority: Floats) -> Worklist:
+    def in_order_of(self, priority: Floats) -> Worklist:
         cases = self.tried[0]
         counts = cases.counts if cases.full_weights is None else cases.full_weights
-        return worklist(cases.actual, priority, counts, np.nan_to_num(self._own_values))
+        return worklist(cases.actual, priority, counts, self.values)
 
     @property
     def contacted(self) -> float:

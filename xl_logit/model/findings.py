@@ -46,6 +46,7 @@ from xl_logit.stats.goodness import Goodness, saturated_log_likelihood
 from xl_logit.stats.threads import one_blas_thread
 from xl_logit.terms.encoding import Case
 from xl_logit.terms.equation import Equation, Predictions
+from xl_logit.terms.inputs import Input
 
 Found = TypeVar("Found")
 _NO_TEST = ChiSquareTest(math.nan, 0)
@@ -158,19 +159,18 @@ class Findings:
     @_result
     def predictors(self) -> dict[str, Predictor]:
         """One for each of the equation's variables."""
-        design, cases = self.design, self.dataset.cases
-        found = {
-            name: describe_predictor(c, design.values[name], cases)
-            for name, c in self.equation.variables.items()
-        }
+        design = self.design
+        found = {name: self._describe(c) for name, c in self.equation.variables.items()}
         return found if self.shrunk else {n: in_bands(p, design.encoding) for n, p in found.items()}
 
     def described(self, name: str) -> Predictor:
         """One of the equation's inputs, as rows give it."""
         if name in self.predictors and not self.predictors[name].edges:
             return self.predictors[name]
-        column, values = self.equation.inputs[name], self.design.values[name]
-        return describe_predictor(column, values, self.dataset.cases)
+        return self._describe(self.equation.inputs[name])
+
+    def _describe(self, column: Input) -> Predictor:
+        return describe_predictor(column, self.design.values[column.name], self.dataset.cases)
 
     @_result
     def log_odds(self) -> Floats:

@@ -75,6 +75,7 @@ class Column:
     # Codes that stay numbers, for a model that gives each a band of its own.
     special_codes: tuple[float, ...] = ()
     blank_words: frozenset[str] = frozenset()
+    blanks_read_as: float | None = None  # in place of the median
 
     def __init__(
         self,

@@ -43,7 +43,7 @@ def test_the_verdict_and_the_choices_count_out_of_fold_rows(write, model, unseen
     caught, alarms = flagged["event"].sum(), (~flagged["event"]).sum()
     top = f"top {len(flagged) / 240:.0%}"
     assert (
-        f"Act on the {top} to catch {caught / events:.0%} of left = Yes and save "
+        f"Act on the {top} to catch {caught / events:.0%} of those with left = Yes and save "
         f"{30 * caught - 20 * alarms:,}."
     ) in cells.text("Summary")
     cost = 20 * alarms + 30 * (events - caught)

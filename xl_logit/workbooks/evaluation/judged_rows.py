@@ -77,6 +77,8 @@ class JudgedRows(ABC):
     """What to expect, where the rows judged are those fitted."""
     sampled: Performance | None = None
     """Of the rows judged, if they are not independent counts: formulas cannot test those."""
+    exact: Performance | None = None
+    """Of the rows judged, if the sheets have only their counts in steps."""
     subject: str = ""
     """What is predicted, for the titles of charts that may be copied to a slide."""
     coarse: bool = False
@@ -89,7 +91,7 @@ class JudgedRows(ABC):
     @property
     def fixed(self) -> Performance | None:
         """Where the gains and the calibration come from, if not from formulas over the rows."""
-        return self.cross_validated or self.sampled
+        return self.cross_validated or self.sampled or self.exact
 
     @cached_property
     def unseen(self) -> Ranking | None:

@@ -77,9 +77,9 @@ def _beside(page: Page, chart: Chart) -> Page:
 def _write_figures(
     page: Page, rows: JudgedRows, curves: Curves, auc: Formula, confidence: Formula
 ) -> None:
-    ranking = rows.ranking
-    if rows.sampled:
-        interval = replace(rows.sampled, confidence=confidence.value).auc_interval
+    ranking, given = (rows.exact or rows).ranking, rows.sampled or rows.exact
+    if given:
+        interval = replace(given, confidence=confidence.value).auc_interval
     else:
         interval = auc_interval(ranking, confidence.value)
     level = sentence(plain_text(f"100*{confidence.text}", 100 * confidence.value), "%")
@@ -87,25 +87,25 @@ def _write_figures(
     rate = ranking.total_events / ranking.total
 
     def show(label: Any, name: str, formula: Any, style: Style = styles.DECIMAL_3) -> None:
+        style = style if isinstance(formula, Formula) else style.as_fixed()
         ruled = style.but(underline=styles.RULE, shrink=True)
         lettering = styles.TEXT.but(bold=style.bold, underline=styles.RULE)
         page.field(label, formula, ruled, name=name, label_style=lettering, label_span=5)
 
     def spread(text: str, value: float) -> Formula:
-        few = (
-            "NOT(ISNUMBER(auc_std_error))"
-            if rows.sampled
-            else "MIN(total_events,total_non_events)<2"
-        )
+        few = "NOT(ISNUMBER(auc_std_error))" if given else "MIN(total_events,total_non_events)<2"
         return rows.figure(f'IF({few},"{UNDEFINED}",{text})', value)
 
-    area = rows.figure(bands.area_formula(rows), interval.auc)
+    def of_rows(text: str, value: float, kind: type[Formula] = Formula) -> Formula | float:
+        return value if rows.exact else rows.figure(text, value, kind)
+
+    area = of_rows(bands.area_formula(rows), interval.auc)
     show("Area under the ROC curve (AUC)", auc.text, area, styles.DECIMAL_3.but(bold=True, size=13))
     low, high = f"MAX(0,{auc.text}-{margin})", f"MIN(1,{auc.text}+{margin})"
     show(sentence("Lower ", level, " limit (DeLong)"), "auc_low", spread(low, interval.low))
     show(sentence("Upper ", level, " limit (DeLong)"), "auc_high", spread(high, interval.high))
-    if rows.sampled:
-        label = "Standard error, for the way of sampling"
+    if given:
+        label = "Standard error" + ", for the way of sampling" * bool(rows.sampled)
         show(label, "auc_std_error", _defined(interval.std_error), styles.DECIMAL_4.as_fixed())
     else:
         error = spread(f"SQRT({bands.variance_formula(rows)})", interval.std_error)
@@ -113,10 +113,10 @@ def _write_figures(
     if rows.cross_validated:
         label, fixed = "AUC cross-validated (fixed, from Python)", styles.DECIMAL_3.as_fixed()
         show(label, "auc_cross_validated", rows.cross_validated.auc, fixed)
-    widest = rows.figure(bands.KS, ks_statistic(ranking), ArrayFormula)
+    widest = of_rows(bands.KS, ks_statistic(ranking), ArrayFormula)
     show("Widest gap between the curve and guessing (KS)", "ks_statistic", widest)
     squares = rows.total(_squared("actual-probability"))
-    brier = rows.figure(f"{squares}/total_cases", brier_score(ranking), rows.summing)
+    brier = of_rows(f"{squares}/total_cases", brier_score(ranking), rows.summing)
     show("Brier score: mean squared error, lower is better", "brier_score", brier, styles.DECIMAL_4)
     flat = rows.figure("total_events*total_non_events/total_cases^2", rate * (1 - rate))
     show(

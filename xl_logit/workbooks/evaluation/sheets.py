@@ -16,6 +16,8 @@ def write_evaluation(
     book: Book, rows: JudgedRows, decision: Decision, confidence: Formula
 ) -> EvaluationCells:
     cells = evaluation_cells(rows.ranking, decision)
+    if rows.exact:
+        cells = replace(cells, auc=replace(cells.auc, value=rows.exact.auc))
     if rows.unseen is not None:
         write_unseen(book, rows.unseen)
         cells = replace(cells, unseen=unseen_cells(cells, rows.unseen, decision))

@@ -36,7 +36,7 @@ from xl_logit.workbooks.labels import short, short_text
 from xl_logit.workbooks.sentences import NOTHING
 
 THRESHOLD = styles.NUMBER.but(format="[=0]0%;[<0.01]0.00#%;0.0%")
-_TOTAL_COST = styles.NUMBER.but(format="[=0]0;[<100]0.00;#,##0", bold=True)
+TOTAL_COST = styles.NUMBER.but(format="[=0]0;[<100]0.00;#,##0", bold=True)
 _COUNT_LABELS = (
     "Cases flagged",
     "Events caught (true positives)",
@@ -99,7 +99,7 @@ class _Outcomes:
     def cost_cell(self, decision: Decision, prefix: str) -> Styled:
         text = guarded("cost_given", f"cost_fp*{self.counts[1]}+cost_fn*{self.counts[2]}")
         cost = self._result(text, self.matrix.cost(*decision.costs) if decision.costs else NOTHING)
-        return self.cell(cost, _TOTAL_COST, f"{prefix}_{self.option.key}")
+        return self.cell(cost, TOTAL_COST, f"{prefix}_{self.option.key}")
 
     def _result(self, text: str, value: float | str, kind: type[Formula] = Formula) -> Formula:
         uncertain = self.option.needs_costs or self.rows.ready

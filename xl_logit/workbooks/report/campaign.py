@@ -45,7 +45,7 @@ def write_campaign(book: Book, campaign: Campaign, rows: JudgedRows, plan: Plan)
         "A contact pays when probability, success rate and value, multiplied, come to more than "
         "its cost. The value then decides, in place of the sheet Threshold. The peak is searched "
         "for in these rows, so it follows their luck. These rows cannot show the success rate: "
-        "try the offer on a few cases. xl-logit score uses what you save here.",
+        "try the offer on a few cases. Scoring new rows uses what you save here.",
         *explain_blank_values(campaign),
     ]
     left.gap(6)
@@ -165,7 +165,9 @@ def _chart(campaign: Campaign, rows: JudgedRows, plan: Plan) -> Chart:
     return Chart(
         marks["title"],
         "Line chart of the profit against the number contacted, with its peak and your plan.",
-        Axis("Cases contacted, best first", 0, format="#,##0", grid=False),
+        Axis(
+            "Cases contacted, best first", 0, plan.everyone.cases.value, format="#,##0", grid=False
+        ),
         Axis(marks["measure"], format="#,##0"),
         series,
     )

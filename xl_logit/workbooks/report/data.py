@@ -20,7 +20,7 @@ from xl_logit.workbooks.report.copied import (
     number_column,
     write_listing,
 )
-from xl_logit.workbooks.report.row_formulas import calculated_columns, name_coefficients
+from xl_logit.workbooks.report.row_formulas import calculated_columns
 from xl_logit.workbooks.report.rows import Category, DataCells, ReportRows
 
 _PRINTED_ROWS = 25
@@ -32,7 +32,6 @@ def write_data(
     model: Findings,
     rows: ReportRows,
     keep: Sequence[str],
-    coefficients: Area,
     threshold: Formula,
 ) -> DataCells:
     table, outcome, equation = model.dataset.table, model.outcome, model.equation
@@ -55,7 +54,6 @@ def write_data(
     kept = (
         name for name in keep if name not in keys and (outcome.counted or name != outcome.column)
     )
-    name_coefficients(book, equation, coefficients)
     results, parts = calculated_columns(model, rows, keys, lists, threshold)
     columns = [
         replace(number_column("Source row", table.row_numbers[rows.positions]), name="data_rows"),
@@ -72,7 +70,7 @@ def write_data(
     for key in labelled:
         sheet.validate(written[key], OneOf(lists[key]))
     found = [Category(written[key], lists[key], codes) for key, (_, codes) in labelled.items()]
-    return DataCells(found, Page(hidden.sheet, left=lists.body.right + 2))
+    return DataCells(rows, found, Page(hidden.sheet, left=lists.body.right + 2))
 
 
 def _write_levels(page: Page, levels: dict[str, Sequence[str]]) -> SheetTable:

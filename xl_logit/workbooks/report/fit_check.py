@@ -14,6 +14,7 @@ from xl_logit.workbooks.kit import (
     either,
     styles,
 )
+from xl_logit.workbooks.kit.definitions import Definitions
 from xl_logit.workbooks.report.rows import DataCells, ReportRows
 
 _IS_CURRENT = "fit_is_current"
@@ -34,10 +35,11 @@ def write_verdict(page: Page) -> None:
     page.sheet.highlight(verdict, f"NOT({_IS_CURRENT})", styles.WARNING.but(bold=True))
 
 
-def write_fit_check(page: Page, rows: ReportRows, data: DataCells, label_span: int) -> None:
+def write_fit_check(page: Page, data: DataCells | None, workings: Page, label_span: int) -> None:
     page.heading("Has anything been edited?")
-    checks = _checks(rows, data)
-    looks = [styles.COUNT if check.value >= 0 else styles.DECIMAL_3 for check in checks.values()]
+    checks = _checks(data.rows, data) if data else _without_rows(page.sheet.book)
+    counts = (data and check.value >= 0 for check in checks.values())
+    looks = [styles.COUNT if count else styles.DECIMAL_3 for count in counts]
     if isinstance(sums := page.sheet.book.names.get(TABLE_SUMS), Area):
         for row, what in enumerate(("coefficients", "figures on Tables")):
             checks[f"Sum of the {what}"] = Formula(str(sums[row]), sums.values[row])
@@ -58,8 +60,14 @@ def write_fit_check(page: Page, rows: ReportRows, data: DataCells, label_span: i
         SheetColumn("Same?", Formula(f'IFERROR({same},"No")', ["Yes"] * len(checks)), key="same"),
     ]
     table = page.table(columns)
-    current = Formula(f'COUNTIF({table["same"]},"Yes")={len(checks)}', True)
-    data.workings.sheet.put(data.workings.row, data.workings.left, current, name=_IS_CURRENT)
+    current = Formula(f'SUMPRODUCT(1*({table["same"]}="Yes"))={len(checks)}', True)
+    workings.sheet.put(workings.row, workings.left, current, name=_IS_CURRENT)
+
+
+def _without_rows(book: Definitions) -> dict[str, Formula]:
+    cells = book.names["coefficients"]
+    size = float(np.abs(cells.values).sum()) if isinstance(cells, Area) else 0
+    return {"Sum of the coefficients, without signs": ArrayFormula(f"SUM(ABS({cells}))", size)}
 
 
 def _checks(rows: ReportRows, data: DataCells) -> dict[str, Formula]:

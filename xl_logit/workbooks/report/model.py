@@ -19,14 +19,15 @@ from xl_logit.workbooks.labels import short, width_for
 from xl_logit.workbooks.prediction.fitted import lookups_of
 from xl_logit.workbooks.report.fit_check import write_fit_check, write_verdict
 from xl_logit.workbooks.report.model_choices import write_choices
-from xl_logit.workbooks.report.rows import DataCells, ReportRows
+from xl_logit.workbooks.report.rows import DataCells
 
 MOST_INFLUENTIAL = 10
 _MOST_TESTS_ON_ONE_PAGE = 24
 _METHODS = {"shrinkage": "Shrinkage", "ml": "Maximum likelihood", "firth": "Firth’s method"}
 
 
-def write_model(book: Book, model: Findings, rows: ReportRows, data: DataCells) -> None:
+def write_model(book: Book, model: Findings, data: DataCells | None, workings: Page) -> None:
+    """Without `data`, the report has no rows."""
     listed = [item.effect.name for item in model.effect_tests] or list(model.predictors)
     names = width_for(listed, 44, 64)
     page = book.page("Model", [names, 19, 14, 16, 16, 20], landscape=False)
@@ -49,8 +50,9 @@ def write_model(book: Book, model: Findings, rows: ReportRows, data: DataCells) 
         page.heading("Terms to read with care")
         for remark in remarks:
             page.text(remark, styles.TEXT.but(size=10))
-    _write_influence(page, model)
-    write_fit_check(page, rows, data, label_span=3)
+    if data:
+        _write_influence(page, model)
+    write_fit_check(page, data, workings, label_span=3)
 
 
 def _fixed(style: Style) -> Style:

@@ -23,9 +23,12 @@ from xl_logit.workbooks.kit import (
     SheetColumn,
     SheetTable,
     either,
+    percent_text,
 )
 from xl_logit.workbooks.sentences import NOTHING, Words
 
+Worklists = tuple[Worklist, Worklist | None]
+"""In order of expected gain and, with a column of values, of probability."""
 _STEPS = 100
 
 
@@ -73,16 +76,28 @@ def share(part: Formula, whole: Formula) -> Formula:
     return Formula(f"{part.text}/{whole.text}", part.value / whole.value)
 
 
-def shortened_list(campaign: Campaign) -> Worklist:
-    listed = campaign.worklist
+def share_text(part: Formula, whole: Formula) -> Formula:
+    """A whole percentage, unless that would make a few read as none."""
+    found = share(part, whole)
+    small = f"ABS({found.text}-0.01)<0.0099999"
+    fine, plain = (percent_text(found.text, found.value, places) for places in (2, 0))
+    return either(small, abs(found.value - 0.01) < 0.0099999, fine, plain)
+
+
+def worklists(campaign: Campaign) -> Worklists:
+    by_probability = campaign.in_order_of(campaign.tried[1]) if campaign.column else None
+    return _shortened(campaign.worklist), by_probability
+
+
+def _shortened(listed: Worklist) -> Worklist:
     if len(listed.priorities) <= MOST_PROBABILITIES:
         return listed
     scale = 10.0 ** max(math.ceil(math.log10(np.abs(listed.priorities).max())), 0)
     return listed.stepped(rounded_down(listed.priorities / scale) * scale)
 
 
-def write_plan(book: Book, campaign: Campaign, listed: Worklist, cells: EvaluationCells) -> Plan:
-    sheet = book.sheet("Plan", hidden=True)
+def write_plan(book: Book, campaign: Campaign, lists: Worklists, cells: EvaluationCells) -> Plan:
+    sheet, listed = book.sheet("Plan", hidden=True), lists[0]
     _write_list(Page(sheet, left=9), listed)
     page, offer, costs = Page(sheet), campaign.offer, campaign.stakes.costs
     gain, cost = (sum(costs), costs[0]) if costs else (1, 0)
@@ -129,7 +144,7 @@ def write_plan(book: Book, campaign: Campaign, listed: Worklist, cells: Evaluati
             gain * caught.value - cost * cases.value if counted else payoff.value,
         ),
     )
-    curve = _write_curve(page, campaign, listed, gain, cost)
+    curve = _write_curve(page, *lists, gain, cost)
     missed = reaches["everyone"].events
     idle = Formula(f"cost_of_miss*{missed.text}", (costs[1] if costs else 1) * missed.value)
     return Plan(
@@ -210,7 +225,7 @@ def _write_reaches(
 
 
 def _write_curve(
-    page: Page, campaign: Campaign, listed: Worklist, gain: float, cost: float
+    page: Page, listed: Worklist, by_probability: Worklist | None, gain: float, cost: float
 ) -> SheetTable:
     shares = np.arange(_STEPS + 1) / _STEPS
     cases = shares * listed.total
@@ -220,8 +235,8 @@ def _write_curve(
         "caught": np.interp(cases, listed.cases, listed.events) / listed.events[-1],
     }
     orders = {"payoff": listed}
-    if campaign.column:
-        orders["by_probability"] = campaign.by_probability
+    if by_probability:
+        orders["by_probability"] = by_probability
     sums = {}
     for key, order in orders.items():
         columns[f"{key}_won"] = won = np.interp(cases, order.cases, order.won)

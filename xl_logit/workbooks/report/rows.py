@@ -43,6 +43,7 @@ class Category:
 
 @dataclass(frozen=True)
 class DataCells:
+    rows: ReportRows
     categories: list[Category]
     """The outcome's column, then those of the predictors that are categories."""
     workings: Page

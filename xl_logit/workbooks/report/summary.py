@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from xl_logit.explain.drivers import explain_no_driver, strongest_drivers
-from xl_logit.explain.figures import percent
 from xl_logit.explain.headlines import headline
 from xl_logit.explain.note import Note
 from xl_logit.explain.notes import overview
 from xl_logit.explain.quality import NO_SKILL, explain_validation, grade, has_skill
+from xl_logit.explain.sampling import rate_text
 from xl_logit.model.campaign import Campaign
 from xl_logit.model.findings import Findings
 from xl_logit.wording import counted, shortened
 from xl_logit.workbooks.evaluation.advice import EvaluationCells, amount_text, threshold_text
 from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
+from xl_logit.workbooks.evaluation.threshold import TOTAL_COST
 from xl_logit.workbooks.kit import (
     Axis,
     Book,
@@ -23,6 +24,8 @@ from xl_logit.workbooks.kit import (
     Series,
     SheetColumn,
     SortedBars,
+    Style,
+    Styled,
     Tile,
     decimal_text,
     either,
@@ -33,7 +36,7 @@ from xl_logit.workbooks.kit import (
     write_tiles,
 )
 from xl_logit.workbooks.report.campaign import MONEY, on_payoff
-from xl_logit.workbooks.report.plan import Plan, Reach, share
+from xl_logit.workbooks.report.plan import Plan, Reach, share, share_text
 from xl_logit.workbooks.sentences import NOTHING, Words, live
 
 _CHART_ROWS, _TABLE_ROWS = 15, 4
@@ -61,16 +64,18 @@ def write_summary(
     page.fit_one_page()
     _write_title(page, model)
     write_links(page, book.visible_sheets[1:])
-    for warning in (note.text for note in notes if note.warning):
+    warnings = [note.text for note in notes if note.warning]
+    tall = _CHART_ROWS - min(len(warnings), 2)  # so that the charts stay on the screen
+    for warning in warnings:
         page.text(warning, styles.WARNING)
         page.gap(4)
     _write_verdict(page, model, rows, plan)
     write_tiles(page, [*_action(campaign, rows, cells, plan), _payoff(cells, plan), _auc(model)])
     page.gap(6)
     left, _, right = page.split(7, 1, 7)
-    _write_drivers(left, plan.page, model)
+    _write_drivers(left, plan.page, model, tall)
     _write_choices(right, rows, plan)
-    right.chart(_gains(campaign, rows, plan), _CHART_ROWS - _TABLE_ROWS)
+    right.chart(_gains(campaign, rows, plan), tall - _TABLE_ROWS)
     page.resume(left, right)
     page.note(
         "Bars rank the drivers with the other predictors held fixed; their labels are plain event "
@@ -103,8 +108,8 @@ def _basis(model: Findings) -> str:
 def _write_verdict(page: Page, model: Findings, rows: JudgedRows, plan: Plan) -> None:
     chosen, everyone = plan.chosen, plan.everyone
     action = live(
-        "Act on the top {share:.0%} to catch {caught:.0%} of {event}{payoff}",
-        share=share(chosen.cases, everyone.cases),
+        "Act on the top {share} to catch {caught:.0%} of those with {event}{payoff}",
+        share=share_text(chosen.cases, everyone.cases),
         caught=share(chosen.events, everyone.events),
         event=shortened(model.outcome.description, 40, "…"),
         payoff=on_payoff(plan),
@@ -136,10 +141,10 @@ def _action(campaign: Campaign, rows: JudgedRows, cells: EvaluationCells, plan: 
     }
     for rule, words in reasons.items():
         why = plan.if_rule(rule, words, why)
-    which = live("{share:.0%}: {why}", share=share(chosen.cases, everyone.cases), why=why)
+    which = live("{share}: {why}", share=share_text(chosen.cases, everyone.cases), why=why)
     of_all = live("{caught:.0f} of {events:.0f}", caught=chosen.events, events=everyone.events)
     event = shortened(campaign.findings.outcome.description, 26, "…")
-    count = rows.count_style
+    count = _cases_style(rows, plan)
     return [
         Tile(live("Cases to act on, of {all:.0f}", all=everyone.cases), chosen.cases, count, which),
         Tile(
@@ -149,6 +154,10 @@ def _action(campaign: Campaign, rows: JudgedRows, cells: EvaluationCells, plan: 
             sentence(of_all, f" with {event}"),
         ),
     ]
+
+
+def _cases_style(rows: JudgedRows, plan: Plan) -> Style:
+    return styles.COUNT.but(shrink=True) if plan.everyone.cases.value >= 100 else rows.count_style
 
 
 def _payoff(cells: EvaluationCells, plan: Plan) -> Tile:
@@ -189,7 +198,7 @@ def _auc(model: Findings) -> Tile:
     return Tile(label, auc, styles.DECIMAL_3.as_fixed(), "0.5 is guessing, and 1 is perfect")
 
 
-def _write_drivers(page: Page, workings: Page, model: Findings) -> None:
+def _write_drivers(page: Page, workings: Page, model: Findings, rows: int) -> None:
     if not (shown := strongest_drivers(model)):
         page.text(explain_no_driver(model), styles.STRONG.but(indent=1, wrap=False, shrink=True))
         return
@@ -206,7 +215,7 @@ def _write_drivers(page: Page, workings: Page, model: Findings) -> None:
     table = workings.table([SheetColumn(key, cells, key=key) for key, cells in columns.items()])
     event, rate = shortened(model.outcome.description, 36, "…"), model.population.rate
     chart = SortedBars(
-        f"What drives {event} ({percent(rate, 1 if rate >= 0.01 else 3)} overall)",
+        f"What drives {event} ({rate_text(rate)} overall)",
         f"Bars of the strongest drivers: {'; '.join(f'{s.label}, {s.rates}' for s in said)}.",
         "Strength in the model. Each label gives the event rate.",
         table["label"],
@@ -217,7 +226,7 @@ def _write_drivers(page: Page, workings: Page, model: Findings) -> None:
             ("Goes with a lower rate", table["fewer"], styles.BLUE),
         ],
     )
-    page.chart(chart, _CHART_ROWS)
+    page.chart(chart, rows)
 
 
 def _write_choices(page: Page, rows: JudgedRows, plan: Plan) -> None:
@@ -232,16 +241,17 @@ def _write_choices(page: Page, rows: JudgedRows, plan: Plan) -> None:
         text = f"IF({plan.priced.text},{reach.payoff.text},{cost.text})"
         return plan.if_paid(Formula(text, (reach.payoff if plan.priced.value else cost).value))
 
-    top = live("The top {share:.0%}", share=share(plan.chosen.cases, everyone.cases))
-    count = rows.count_style.but(shrink=True)
+    top = live("The top {share}", share=share_text(plan.chosen.cases, everyone.cases))
+    count, cases = rows.count_style.but(shrink=True), _cases_style(rows, plan)
+    *totals, idle = map(total, reaches)
     money = plan.by_payoff("Profit", "Total cost", "Total cost")
     table = page.table(
         [
             SheetColumn("Act on", [top, "Everyone", "No one"], styles.TEXT.but(indent=1), span=2),
-            SheetColumn("Cases", [reach.cases for reach in reaches], count),
+            SheetColumn("Cases", [reach.cases for reach in reaches], cases),
             SheetColumn("Events caught", [reach.events for reach in reaches], count, span=2),
-            SheetColumn("False alarms", [less(r.cases, r.events) for r in reaches], count),
-            SheetColumn(money, list(map(total, reaches)), MONEY),
+            SheetColumn("False alarms", [less(r.cases, r.events) for r in reaches], cases),
+            SheetColumn(money, [*totals, Styled(idle, TOTAL_COST.but(bold=False))], MONEY),
         ]
     )
     page.sheet.highlight(table.body[0], "TRUE", styles.STRONG.but(fill=styles.PALE_BLUE))
@@ -250,7 +260,11 @@ def _write_choices(page: Page, rows: JudgedRows, plan: Plan) -> None:
 def _gains(campaign: Campaign, rows: JudgedRows, plan: Plan) -> Chart:
     acted = share(plan.chosen.cases, plan.everyone.cases)
     caught = share(plan.chosen.events, plan.everyone.events)
-    name = live("The top {acted:.0%} catches {caught:.0%}", acted=acted, caught=caught)
+    name = live(
+        "The top {top} catches {caught:.0%}",
+        top=share_text(plan.chosen.cases, plan.everyone.cases),
+        caught=caught,
+    )
     cells = {"name": [name], "acted": [acted], "caught": [caught], "ends": [0, 1]}
     marks = plan.page.table([SheetColumn(key, each, key=key) for key, each in cells.items()])
     order = "expected gain" if campaign.column else "probability"
