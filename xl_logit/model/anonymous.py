@@ -14,6 +14,7 @@ from xl_logit.data.cases import Cases
 from xl_logit.data.dataset import Dataset
 from xl_logit.errors import DataError
 from xl_logit.model.bands import Bands, at_edges
+from xl_logit.model.card_figures import Scorecard
 from xl_logit.model.findings import Findings
 from xl_logit.model.predictors import Predictor
 from xl_logit.reading.cells import POOLED_LEVEL
@@ -174,6 +175,9 @@ def _groupings(model: Findings, columns: dict[str, Column]) -> Iterator[Array]:
         else:
             yield column.blanks
     yield from groups.values()
+    if scorecard := Scorecard.of(model, None):  # A code, or a band fixed by hand, may have one row.
+        numbers = (each for each in scorecard.card.predictors.values() if not each.read.levels)
+        yield from (each.places(model.scores.values[each.name]) for each in numbers)
     for effect in selection.effects:
         if len(crossed := [groups[name] for name in effect.sources if name in groups]) > 1:
             yield np.unique(crossed, axis=1, return_inverse=True)[1].ravel()

@@ -181,6 +181,21 @@ def test_every_level_of_a_large_group_is_listed_and_a_reason_names_the_rows_own(
     assert risky["Reason 1"].str.extract(r"shop: (\w+) \(loses")[0].tolist() == list(risky.shop)
 
 
+def test_a_report_without_rows_has_the_card_and_no_band_of_one_case(data, tmp_path):
+    rows, path = data.copy(), tmp_path / "card.xlsx"
+    rows.loc[rows.index[rows.score == -998][1:], "score"] = -999
+    rows.loc[0, "age"] = 90
+    model = xl_logit.fit(rows, formula="y ~ cut(age, 40, 85) + score", model="scorecard")
+    assert (model.scorecard().cases == 1).sum() == 2
+    xl_logit.write_report(model, path, no_rows=True)
+    cells = cross_check(path)
+    sizes = [own[0] for bands in card_on(cells).values() for own in list(bands.values())[1:]]
+    assert sum(sizes) == 2 * (len(rows) - 2)
+    assert 1 not in sizes
+    new = data[data.score != -998].head(50)
+    assert xl_logit.score(path, new).Points.tolist() == by_hand(cells, new).sum(axis=1).tolist()
+
+
 @pytest.mark.parametrize("asked", ["fit", "report"])
 def test_points_for_a_model_that_is_not_all_bands_are_refused(command, asked):
     error = command(asked, "churn.csv", "--outcome", "churned", "--points", 600).error
