@@ -10,6 +10,7 @@ NAMES = (
     "fitting",
     "worksheet",
     "processes",
+    "hard_cases",
     "recalculation",
     "template_recalculation",
     "features",

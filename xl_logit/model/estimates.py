@@ -159,9 +159,8 @@ class Inference:
 
     def std_error(self, contrast: Floats) -> float:
         used = np.flatnonzero(contrast)
-        return math.sqrt(
-            max(float(contrast[used] @ self.covariance[np.ix_(used, used)] @ contrast[used]), 0)
-        )
+        rows = self.covariance if len(used) == len(contrast) else self.covariance[used]
+        return math.sqrt(max(float((contrast[used] @ rows)[used] @ contrast[used]), 0))
 
     def estimate(self, contrast: Floats) -> Estimate:
         value, std_error = float(contrast @ self.coefficients), self.std_error(contrast)

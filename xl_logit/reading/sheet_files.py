@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,8 @@ from xl_logit.reading.layout import HEAD_ROWS, Search, build_table, find_header,
 from xl_logit.reading.sheet_marks import with_sheet_marks
 from xl_logit.reading.table import Table, share_decimal_mark
 from xl_logit.wording import listing, quote, suggestion
+
+_ROWS_AT_ONCE = 4_000
 
 
 @contextmanager
@@ -132,14 +135,35 @@ def _read_sheet(workbook: CalamineWorkbook, name: str, search: Search) -> Table:
     if sheet.height * sheet.width > MAX_SHEET_CELLS:
         raise _too_many_cells(name)
     top, left = sheet.start
-    grid = np.array(sheet.to_python(preserve_errors=True, empty_as_none=True), object)
-    header_row = find_header(grid[:HEAD_ROWS].tolist(), search.expected)
+    head = sheet.to_python(nrows=HEAD_ROWS, preserve_errors=True, empty_as_none=True)
+    header_row = find_header(head, search.expected)
     if header_row is None:
         raise no_header()
-    _fill_merged_cells(grid, np.reshape(merged, (-1, 2, 2)).astype(int) - sheet.start, header_row)
-    body = [_errors_as_text(cells) for cells in grid[header_row + 1 :].T]
-    header = with_names_above(grid[:HEAD_ROWS].tolist(), header_row)
-    return build_table(header, body, search, top + header_row + 2, left)
+    first = top + header_row + 1
+    pieces = _pieces_of_columns(sheet, first)
+    del sheet  # It is larger than all that is made from it.
+    body = [_joined(pieces.pop(0)) for _ in range(len(pieces))]
+    _fill_merged_cells(body, np.reshape(merged, (-1, 2, 2)).astype(int) - (first, left))
+    header = with_names_above(head, header_row)
+    return build_table(header, list(map(_errors_as_text, body)), search, first + 1, left)
+
+
+def _pieces_of_columns(sheet: CalamineSheet, first_row: int) -> list[list[Array]]:
+    """A few rows at a time, as a number takes four times the memory while it is an object."""
+    rows = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), first_row, None)
+    pieces: list[list[Array]] = [[] for _ in range(sheet.width)]
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        for column, cells in zip(pieces, np.array(some, object).T, strict=True):
+            numeric = pd.api.types.infer_dtype(cells) == "floating"
+            column.append(cells.astype(float if numeric else object))
+    return pieces
+
+
+def _joined(pieces: list[Array]) -> Array:
+    if pieces and all(piece.dtype == float for piece in pieces):
+        return np.concatenate(pieces)
+    cells = (np.where(np.isnan(p), np.array(None), p) if p.dtype == float else p for p in pieces)
+    return np.concatenate([np.empty(0, object), *cells])
 
 
 def _load_sheet(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[Any]]:
@@ -155,17 +179,17 @@ def _load_sheet(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, l
     return sheet, sheet.merged_cell_ranges
 
 
-def _fill_merged_cells(grid: Array, merged: Array, header_row: int) -> None:
+def _fill_merged_cells(body: list[Array], merged: Array) -> None:
     """A cell merged down a column shows its value in every row that it covers."""
     for (top, left), (bottom, right) in merged:
-        if left == right and header_row < top < len(grid) and 0 <= left < grid.shape[1]:
-            grid[top : bottom + 1, left] = grid[top, left]
+        if left == right and 0 <= left < len(body) and 0 <= top < len(body[left]):
+            body[left][top : bottom + 1] = body[left][top]
 
 
 def _errors_as_text(cells: Array) -> Array:
     content = pd.api.types.infer_dtype(cells)
     if content == "floating":
-        return cells.astype(float)
+        return cells.astype(float, copy=False)
     if content.startswith("mixed") or content == "unknown-array":
         shown = (cell.value if isinstance(cell, CellError) else cell for cell in cells)
         return np.fromiter(shown, object, len(cells))

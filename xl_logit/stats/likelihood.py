@@ -13,6 +13,8 @@ from xl_logit.stats.newton import Point
 
 # exp() of more than this would overflow.
 _WORST_MISS = 700
+# Variances further apart than this would lose too many digits as reciprocals.
+_WIDEST_SPREAD = 1e-7
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Likelihood:
         Without a `stand_in`, the curvature is that of the data with each row's leverage added as
         cases, half of them events. It is exact for a model of groups, and close for others.
         """
+        if stand_in is not None and (point := self._by_complement(position, stand_in)):
+            return point
         plain = self.at(position)
         try:
             root = Cholesky.of(plain.curvature)
@@ -70,6 +74,26 @@ class Likelihood:
         """The sampling variance of each row's fitted log-odds."""
         root = Cholesky.of(information)
         return np.concatenate(self.matrix.each_block(lambda _, block: block.variances(root)))
+
+    def _by_complement(self, position: Floats, stand_in: Floats) -> Point | None:
+        """The same point, from the directions that the columns leave out, if those are fewer.
+
+        With N for those and W for the variances, det X'WX = det X'X × det W × det N'W⁻¹N.
+        """
+        if (complement := self.matrix.complement) is None:
+            return None
+        whole, spare, log_volume = complement
+        against, odds, _ = self._misses(slice(None), whole, position)
+        right = 1 / (1 + odds)
+        variance = self._weighted(odds * right * right, slice(None))
+        if not variance.min() > _WIDEST_SPREAD * variance.max() > 0:
+            return None
+        root = Cholesky.of(spare.gram(1 / variance))
+        leverage = 1 - spare.variances(root) / variance
+        penalty = log_volume + np.log(variance).sum() / 2 + np.log(root.factor.diagonal()).sum()
+        plain = self.at(position, stand_in)
+        pull = whole.sums(leverage * (right - 0.5) * against)
+        return Point(position, plain.value + penalty, plain.gradient + pull, stand_in, exact=False)
 
     def _sweep(self, position: Floats, *, informed: bool) -> tuple[Any, Any, Any]:
         def of_block(rows: slice, block: RowBlock) -> tuple[Any, Any, Any]:

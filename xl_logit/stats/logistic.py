@@ -11,7 +11,7 @@ from xl_logit.stats.fit import Fit, SeparationTest
 from xl_logit.stats.intercept import refitted_shift
 from xl_logit.stats.likelihood import Likelihood
 from xl_logit.stats.matrix import Matrix
-from xl_logit.stats.newton import Climb, maximise
+from xl_logit.stats.newton import TOLERANCE, Climb, maximise
 from xl_logit.stats.redundancy import Basis, find_basis
 from xl_logit.stats.separation import Separation, find_separation, pure_levels
 from xl_logit.stats.start import ROWS_WORTH_SAMPLING, start_with_levels, starting_position
@@ -86,7 +86,9 @@ def _test_separation(
 def _firth_fit(
     basis: Basis, likelihood: Likelihood, start: Floats, separation: Separation | SeparationTest
 ) -> Fit:
-    climb = _trusted(maximise(likelihood.penalised_at, start, tolerance=1e-10))
+    # With many rows the stand-in for the curvature is so close that the last step is all but exact.
+    tolerance = 1e-10 if likelihood.matrix.rows < ROWS_WORTH_SAMPLING else TOLERANCE
+    climb = _trusted(maximise(likelihood.penalised_at, start, tolerance=tolerance))
     return Fit(basis, likelihood, climb.point, True, separation)
 
 

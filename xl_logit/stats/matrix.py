@@ -118,6 +118,16 @@ class Matrix:
         return triangle
 
     @cached_property
+    def complement(self) -> tuple[RowBlock, RowBlock, float] | None:
+        """With under two rows a term: the rows, what the columns do not span, and ½ log det X'X."""
+        if not self.width < self.rows < 2 * self.width:
+            return None
+        whole = self._fill(slice(0, self.rows), np.empty(self._lines * self.rows))
+        axes, triangle = np.linalg.qr(whole.dense().T, mode="complete")
+        spare = RowBlock(np.ascontiguousarray(axes[:, self.width :].T))
+        return whole, spare, float(np.log(np.abs(triangle.diagonal())).sum())
+
+    @cached_property
     def _cells(self) -> Cells | None:
         return cells_of(self.categories, self.width) if self.mixing is None else None
 

@@ -33,7 +33,7 @@ class _Effort:
     """
 
     objective: Callable[[list[Floats]], list[Point]]
-    precision: float = 3e-8
+    precision: float = 2e-7
     give_up: bool = True
 
     @property
@@ -42,7 +42,7 @@ class _Effort:
 
 
 # From where an earlier effort ended, or from the summit, to the point sought or None.
-_Seeker = Callable[[_Effort, Point], Search[Point | None]]
+_Seeker = Callable[[_Effort, Stepper, Point], Search[Point | None]]
 
 
 def profile_limits(
@@ -50,10 +50,10 @@ def profile_limits(
 ) -> list[tuple[float, float]]:
     """The values of each contrast at which the likelihood-ratio test just rejects."""
     z, axes = critical_z(confidence), [contrast @ fit.to_coefficients for contrast in contrasts]
-    seekers = [partial(_upper_limit, fit, sign * axis, z) for axis in axes for sign in (-1, 1)]
+    each_held = [sign * axis[None] / np.linalg.norm(axis) for axis in axes for sign in (-1, 1)]
     limits = [
         math.nan if point is None else float(axes[place // 2] @ point.position)
-        for place, point in enumerate(_found(fit, seekers))
+        for place, point in enumerate(_found(fit, partial(_upper_limit, fit, z), each_held))
     ]
     return list(zip(limits[::2], limits[1::2], strict=True))
 
@@ -99,17 +99,19 @@ def constraints_without(fit: Fit, dropped: Collection[int]) -> Floats:
     return np.linalg.qr(held.T)[0].T
 
 
-def _found(fit: Fit, seekers: Sequence[_Seeker]) -> list[Point | None]:
+def _found(fit: Fit, seeker: _Seeker, each_held: Sequence[Floats]) -> list[Point | None]:
     """Each is sought with the summit's curvature and, if that fails, with its own at each step."""
 
     def sought(effort: _Effort, starts: dict[int, Point]) -> dict[int, Point]:
-        searches = [seekers[place](effort, start) for place, start in starts.items()]
+        searches = [seeker(effort, steppers[place], start) for place, start in starts.items()]
         ends = zip(starts, run_together(searches, effort.objective), strict=True)
         return {place: point for place, point in ends if point is not None}
 
-    starts = dict.fromkeys(range(len(seekers)), fit.summit)
+    # What a stepper learns of the curvature in one effort serves the next.
+    steppers = [Stepper(held, fit.factorised) for held in each_held]
+    starts = dict.fromkeys(range(len(each_held)), fit.summit)
     if fit.firth:
-        starts |= sought(_Effort(fit.quickly_at, precision=1e-6), starts)
+        starts |= sought(_Effort(fit.quickly_at, precision=1e-5), starts)
         found = sought(_Effort(partial(fit.exactly_at, stand_in=fit.summit.curvature)), starts)
     else:
         found = sought(_Effort(fit.quickly_at), starts)
@@ -124,30 +126,31 @@ def _heights(fit: Fit, each_held: Sequence[Floats]) -> list[float]:
     known = fit.heights
     known[b""] = float(fit.summit.value)
     new = {key: held for key, held in zip(keys, each_held, strict=True) if key not in known}
-    points = _found(fit, [partial(_best_within, fit, held) for held in new.values()])
+    points = _found(fit, partial(_best_within, fit), list(new.values()))
     for key, point in zip(new, points, strict=True):
         known[key] = math.nan if point is None else float(point.value)
     return [known[key] for key in keys]
 
 
-def _best_within(fit: Fit, held: Floats, effort: _Effort, point: Point) -> Search[Point | None]:
+def _best_within(fit: Fit, effort: _Effort, stepper: Stepper, point: Point) -> Search[Point | None]:
     def enough(height: float, promised: float) -> bool:
         return promised <= effort.precision * min(fit.summit.value - height, 10) + 1e-13
 
-    near = Stepper(held, fit.factorised).moved(fit.summit.curvature, point.position, 0)
+    near = stepper.moved(fit.summit.curvature, point.position, 0)
     for start in [near] if effort.give_up else [near, 0 * near]:
-        stepper = Stepper(held, fit.factorised)
         end = yield from climb(start, stepper, most_steps=effort.most_steps, enough=enough)
         if end.converged:
             return end.point
+        stepper.forget()
     return None
 
 
 def _upper_limit(
-    fit: Fit, axis: Floats, z: float, effort: _Effort, point: Point
+    fit: Fit, z: float, effort: _Effort, stepper: Stepper, point: Point
 ) -> Search[Point | None]:
     """Newton's method on the root of the deviance, which is nearly straight, within a bracket."""
-    summit, axis = fit.summit, axis / np.linalg.norm(axis)
+    assert stepper.held is not None
+    summit, axis = fit.summit, stepper.held[0]
     level, estimate = summit.value - z * z / 2, float(axis @ summit.position)
     # A last correction this small is applied unchecked, which leaves about its square.
     near = math.sqrt(effort.precision)
@@ -157,7 +160,6 @@ def _upper_limit(
         miss = abs(height - level)
         return promised <= effort.precision * z * z / 2 + _ROUGH * miss * min(miss, 1)
 
-    stepper = Stepper(axis[None], fit.factorised)
     wald = z * math.sqrt(axis @ fit.position_covariance @ axis)
     distance = wald if point is summit else float(axis @ point.position) - estimate
     inside, below, above = summit, 0.0, math.inf
@@ -165,9 +167,9 @@ def _upper_limit(
         start = stepper.moved(point.curvature, point.position, estimate + distance)
         end = yield from climb(start, stepper, most_steps=effort.most_steps, enough=enough)
         if not end.converged:
+            stepper.forget()
             if effort.give_up:
                 break
-            stepper = Stepper(axis[None], fit.factorised)
             point, distance = inside, (below + distance) / 2
             continue
         point = end.point

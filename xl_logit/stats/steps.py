@@ -57,6 +57,9 @@ class Stepper:
         if bend > 1e-8 * (move @ self._known.curvature @ move) > 0:
             self._memory.append((move, change, bend))
 
+    def forget(self) -> None:
+        self._memory.clear()
+
     def moved(self, curvature: Floats, position: Floats, wanted: float) -> Floats:
         """The position that has `wanted` for all that is held, at the least loss of height."""
         if self.held is None:

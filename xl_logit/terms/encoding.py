@@ -72,7 +72,15 @@ class Encoding:
 
     def quantities(self, name: str) -> list[Quantity]:
         """The functions of this column's number that the terms use."""
-        return [part for part in self.parts if isinstance(part, Quantity) and part.column == name]
+        return list(self._quantities.get(name, ()))
+
+    @cached_property
+    def _quantities(self) -> dict[str, list[Quantity]]:
+        found: dict[str, list[Quantity]] = {}
+        for part in self.parts:
+            if isinstance(part, Quantity):
+                found.setdefault(part.column, []).append(part)
+        return found
 
     def is_straight(self, name: str) -> bool:
         return {part.is_straight for part in self.quantities(name)} == {True}
