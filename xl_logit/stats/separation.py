@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xl_logit.arrays import Flags, Floats
+from xl_logit.arrays import Flags, Floats, Ints
 from xl_logit.stats.categories import CodedTerms
 from xl_logit.stats.matrix import Matrix
 
 _CLEARLY = 1e-7
 _SLACK = 1e-9
 _ROWS_A_ROUND = 300
-_GLANCE = 4_000
+_GLANCE, _FEW = 4_000, 5
 
 
 @dataclass(frozen=True)
@@ -37,24 +37,27 @@ def pure_levels(matrix: Matrix, actual: Flags) -> Separation | None:
     """
     rows, terms = np.zeros(matrix.rows, bool), np.zeros(matrix.width, bool)
     glance = slice(None, None, matrix.rows // _GLANCE + 1)
-    doubtful = [each for each in matrix.categories if _pure(each, actual, glance).any()]
+    doubtful = [each for each in matrix.categories if _rarer(each, actual, glance).min() < _FEW]
     # Setting one level's rows aside can leave a level of another category pure.
-    found = -1
-    while found < (found := terms.sum()):
-        for category in doubtful:
-            terms[category.places] = pure = _pure(category, actual, ~rows)
+    waiting = list(doubtful)
+    while waiting:
+        category = waiting.pop()
+        pure = _rarer(category, actual, ~rows) == 0
+        if (pure & ~terms[category.places]).any():
+            terms[category.places] = pure
             rows |= np.isin(category.codes, category.levels[pure])
-        if len(doubtful) == 1:
-            break
+            waiting = [other for other in doubtful if other is not category]
     if not terms.any() or actual[~rows].all() or not actual[~rows].any():
         return None
     return Separation(rows, terms)
 
 
-def _pure(category: CodedTerms, actual: Flags, rows: Flags | slice) -> Flags:
+def _rarer(category: CodedTerms, actual: Flags, rows: Flags | slice) -> Ints:
+    """For each level, how many of these rows have its rarer outcome."""
     cells = category.codes[rows] * np.intp(2) + actual[rows]
     counts = np.bincount(cells, minlength=2 * category.size).reshape(-1, 2)
-    return np.equal(counts[category.levels].min(axis=1), 0)
+    rarer: Ints = counts[category.levels].min(axis=1)
+    return rarer
 
 
 def find_separation(matrix: Matrix, actual: Flags) -> Separation | None:
