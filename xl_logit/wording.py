@@ -15,6 +15,12 @@ def shortened(text: str, longest: int, mark: str = "...") -> str:
     return text if len(text) <= longest else text[: longest - len(mark)] + mark
 
 
+def elided(text: str, longest: int) -> str:
+    """Cut in the middle, as the end often tells one long label from another."""
+    tail = longest // 3
+    return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
+
+
 def quote(text: str) -> str:
     """A user's text on one line, in quotes, shortened if it would swamp the message."""
     return f"'{printable(shortened(text, LONGEST_QUOTE))}'"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from xl_logit.explain.bands import band_labels, rate_in
 from xl_logit.model.bands import Bands
 from xl_logit.reading.cells import BLANK_LEVEL
-from xl_logit.wording import shortened
+from xl_logit.wording import elided
 
 _LONGEST_NAME, _LONGEST_LEVEL = 24, 24
 # A group with this share of the cases is the rule, and the other is the news.
@@ -22,12 +22,12 @@ class Headline:
 
 
 def headline(bands: Bands) -> Headline:
-    name = shortened(bands.name.replace("_", " "), _LONGEST_NAME, "…")
+    name = elided(bands.name.replace("_", " "), _LONGEST_NAME)
     high, low = bands.extremes
     if bands.rates[high] <= bands.rates[low]:
         return Headline(name, True, "only together with other predictors")
     labels = [
-        "blank" if label == BLANK_LEVEL else shortened(label, _LONGEST_LEVEL, "…")
+        "blank" if label == BLANK_LEVEL else elided(label, _LONGEST_LEVEL)
         for label in band_labels(bands)
     ]
     close = bands.rates[high] < 0.1 or bands.rates[high] - bands.rates[low] < 0.03

@@ -22,7 +22,10 @@ from xl_logit.reading.column import Column, Labels
 from xl_logit.stats.round_steps import FEWEST_IN_A_STEP
 from xl_logit.terms.equation import Equation
 from xl_logit.terms.inputs import Input
+from xl_logit.terms.parts import Stretch
+from xl_logit.wording import quote
 
+_FEW_VALUES = 192  # past this many, a search rounds its corners
 # These need not be worked out again.
 _SAME_FOR_ALL = frozenset(
     {"dataset", "options", "built", "siblings", "design", "fit", "inference", "out_of_fold"}
@@ -42,6 +45,22 @@ class AnonymousFindings(Findings):
             self._bands = {}
         else:
             super().__init__(dataset, model.options)
+        if self.shrunk:
+            self._check_corners()
+
+    def _check_corners(self) -> None:
+        """Where a column has few values, a search bends and cuts at the values themselves."""
+        for part in self.equation.encoding.parts:
+            if isinstance(part, Stretch):
+                numbers = self.design.values[part.column]
+                ends = (end for end in (part.low, part.high) if float(f"{end:.3g}") != end)
+                lone = any(np.count_nonzero(numbers == end) == 1 for end in ends)
+                if lone and len(np.unique(numbers)) <= _FEW_VALUES:
+                    raise DataError(
+                        f"The model turns at a value of {quote(part.column)} that only one row "
+                        "has, so a report would show it.",
+                        "Round that column, or use the plain model {model:plain}.",
+                    )
 
     @cached_property
     def equation(self) -> Equation:

@@ -18,6 +18,7 @@ from xl_logit.model.predictors import Predictor
 from xl_logit.model.pushes import Means, mean_of
 from xl_logit.model.shrunk_inference import ShrunkInference
 from xl_logit.reading.cells import POOLED_LEVEL
+from xl_logit.stats.bands import roundest
 from xl_logit.stats.describe import quantiles
 from xl_logit.terms.parts import Band, Part, Stretch
 
@@ -132,6 +133,8 @@ def _changes(
 
 def _just_before(edge: float, numbers: Floats) -> float:
     last = float(numbers[numbers < edge].max(initial=numbers.min()))
+    if last < edge and np.count_nonzero(numbers == last) == 1:
+        last = roundest(2 * last - edge, np.nextafter(last, -np.inf))  # not that one row's own
     rounded = (float(f"{last:.{digits}g}") for digits in range(4, 16))
     return next((value for value in rounded if value < edge), last)
 

@@ -140,6 +140,19 @@ def test_an_edited_coefficient_is_still_noticed(write):
     assert "run xl-logit report again" in recalculate(edited, "ironcalc").text("Summary")
 
 
+def test_a_curve_does_not_bend_at_one_rows_value(write):
+    x = np.repeat([1, 2, 2.71828, 4, 5], [150, 150, 1, 150, 150])
+    table = pd.DataFrame({"x": x, "y": (np.arange(len(x)) % 10 == 1) ^ (x > 2.5)})
+    assert "2.718" not in contents(write(xl_logit.fit(table, "y", model="auto")))[0]
+
+
+def test_a_model_that_must_turn_at_one_rows_value_is_refused(write):
+    x = np.repeat([0.1, 0.2, 0.31416, 4, 5, 6], [1, 1, 1, 100, 100, 100])
+    table = pd.DataFrame({"x": x, "y": (np.arange(len(x)) % 10 == 5) ^ (x > 4.5)})
+    with pytest.raises(xl_logit.LogitError, match="only one row"):
+        write(xl_logit.fit(table, "y", model="auto"))
+
+
 def test_columns_cannot_be_kept(write):
     with pytest.raises(OptionError, match="nowhere to keep"):
         write(model_of("firth"), keep="region")

@@ -78,7 +78,10 @@ class NumberCandidate:
         inner = even_cuts(tally[low : high + 1], _PIECES) + low
         places = np.unique(np.concatenate([[low, high], inner, heavy, heavy - 1]).clip(low, high))
         knots = self._values[places]
-        return knots if len(self._values) <= _PIECES else _rounded(knots)
+        if len(self._values) > _PIECES:
+            return _rounded(knots)
+        # One case cannot show a bend, and a term's name would give its value away.
+        return knots[(tally[places] != 1) | (places == low) | (places == high)]
 
     @property
     def knot_ranks(self) -> Floats:

@@ -116,7 +116,7 @@ def write_threshold(
     curves: Curves,
     cells: EvaluationCells,
 ) -> None:
-    page = book.page("Threshold", [34, 15, 15, 17, 17, 17, 17, 17], landscape=False)
+    page = book.page("Threshold", [38, 15, 15, 16, 18, 18, 18, 18], landscape=False)
     page.fit_one_page()
     page.title(
         "Where to draw the line",

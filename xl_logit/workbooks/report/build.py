@@ -18,7 +18,7 @@ from xl_logit.model.findings import Findings
 from xl_logit.model.stored import SHEET, StoredModel
 from xl_logit.options import Names, Scaling, Stakes, taken
 from xl_logit.output import check_destination, user_path
-from xl_logit.wording import counted, quote, shortened
+from xl_logit.wording import counted, elided, quote
 from xl_logit.workbooks.evaluation.judged_rows import Decision
 from xl_logit.workbooks.evaluation.sheets import write_evaluation
 from xl_logit.workbooks.kit import Book
@@ -182,5 +182,5 @@ def _judged(model: Findings, rows: ReportRows) -> ListedRows:
         NOTICE,
         None if held else model.cross_validated,
         judged if judged.drawn else None,
-        shortened(outcome.description, 30, "…"),
+        elided(outcome.description, 30),
     )

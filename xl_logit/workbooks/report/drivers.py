@@ -10,7 +10,7 @@ from xl_logit.explain.drivers import explain_driver
 from xl_logit.explain.shapes import explain_rule
 from xl_logit.model.drivers import Driver
 from xl_logit.model.findings import Findings
-from xl_logit.wording import counted, shortened
+from xl_logit.wording import counted, elided
 from xl_logit.workbooks.kit import Axis, Book, Chart, Page, Series, SheetColumn, SheetTable, styles
 from xl_logit.workbooks.kit.charts import Look
 from xl_logit.workbooks.labels import short
@@ -109,17 +109,17 @@ def _chart(workings: Page, model: Findings, name: str, rates: _Rates, table: She
     labels = table["label"]
     numbers = not model.equation.variables[name].levels
     if not numbers and max(map(len, labels.values)) > 2 * room:
-        cut = [shortened(label, 2 * room, "…") for label in labels.values]
+        cut = [elided(label, 2 * room) for label in labels.values]
         labels = workings.table([SheetColumn(name, cut, key="label")])["label"]
-    event, name = shortened(model.outcome.description, 36, "…"), shortened(name, 36, "…")
+    event, name = elided(model.outcome.description, 36), elided(name, 36)
     highest = max(*table["seen"].values, *table["model"].values)
     form = "0%" if highest >= 0.1 else "0.0%" if highest >= 0.01 else "0.00#%"
     look: Look = "line and points" if numbers else "points"
     return Chart(
-        f"Rate of {event} by {name}",
+        f"Rate of {event} by {name}" if len(event + name) < 56 else f"Event rate by {name}",
         f"Columns of the event rate seen in each band of {name}, with the model's rate over them.",
         Axis(name, grid=False),
-        Axis("Event rate", 0, 1 if highest > 0.85 else None, form),
+        Axis(f"Rate of {elided(event, 20)}", 0, 1 if highest > 0.85 else None, form),
         [
             Series("Rate seen", labels, table["seen"], _SEEN),
             Series("The model", labels, table["model"], styles.ORANGE, look),

@@ -11,7 +11,7 @@ from xl_logit.explain.quality import NO_SKILL, explain_validation, grade, has_sk
 from xl_logit.explain.sampling import rate_text
 from xl_logit.model.campaign import Campaign
 from xl_logit.model.findings import Findings
-from xl_logit.wording import counted, shortened
+from xl_logit.wording import counted, elided
 from xl_logit.workbooks.evaluation.advice import EvaluationCells, amount_text, threshold_text
 from xl_logit.workbooks.evaluation.judged_rows import JudgedRows
 from xl_logit.workbooks.evaluation.threshold import TOTAL_COST
@@ -42,6 +42,7 @@ from xl_logit.workbooks.sentences import NOTHING, Words, live
 _CHART_ROWS, _TABLE_ROWS = 15, 4
 _FEWEST_BARS = 4
 _PADDING = 5
+_LONGEST_EVENT = 26
 _REMARK = styles.TEXT.but(size=10, underline=styles.RULE)
 _ABOUT_THE_CELLS = (
     "Yellow cells on the other sheets are yours to change, and this sheet follows them. The "
@@ -89,10 +90,12 @@ def write_summary(
 
 def _write_title(page: Page, model: Findings) -> None:
     left, right = page.split(11, 4)
-    title = f"Predicting {shortened(model.outcome.description, 70, '…')}"
+    title = f"Predicting {elided(model.outcome.description, 70)}"
     page.sheet.make_room(page.row, 30)
     left.text(title, styles.TITLE.but(size=18, wrap=False, shrink=True))
-    size = f"{counted(model.n, 'case')}, {counted(len(model.predictors), 'predictor')}"
+    size = (
+        f"Fitted to {counted(model.n, 'case')}, with {counted(len(model.predictors), 'predictor')}"
+    )
     right.text(size, styles.NOTE.but(align="right"))
     page.resume(left)
 
@@ -106,12 +109,12 @@ def _basis(model: Findings) -> str:
 
 
 def _write_verdict(page: Page, model: Findings, rows: JudgedRows, plan: Plan) -> None:
-    chosen, everyone = plan.chosen, plan.everyone
+    chosen, everyone, event = plan.chosen, plan.everyone, model.outcome.description
     action = live(
-        "Act on the top {share} to catch {caught:.0%} of those with {event}{payoff}",
+        "Act on the top {share} to catch {caught:.0%} of {event}{payoff}",
         share=share_text(chosen.cases, everyone.cases),
         caught=share(chosen.events, everyone.events),
-        event=shortened(model.outcome.description, 40, "…"),
+        event=f"those with {event}" if len(event) <= _LONGEST_EVENT else "the events",
         payoff=on_payoff(plan),
     )
     cases = chosen.cases
@@ -143,15 +146,17 @@ def _action(campaign: Campaign, rows: JudgedRows, cells: EvaluationCells, plan: 
         why = plan.if_rule(rule, words, why)
     which = live("{share}: {why}", share=share_text(chosen.cases, everyone.cases), why=why)
     of_all = live("{caught:.0f} of {events:.0f}", caught=chosen.events, events=everyone.events)
-    event = shortened(campaign.findings.outcome.description, 26, "…")
+    event = campaign.findings.outcome.description
+    held = "" if rows.fitted_here else " held out"
+    among = live("Cases to act on, of {all:.0f}{held}", all=everyone.cases, held=held)
     count = _cases_style(rows, plan)
     return [
-        Tile(live("Cases to act on, of {all:.0f}", all=everyone.cases), chosen.cases, count, which),
+        Tile(among, chosen.cases, count, which),
         Tile(
             "Events that this catches",
             share(chosen.events, everyone.events),
             styles.WHOLE_PERCENT,
-            sentence(of_all, f" with {event}"),
+            sentence(of_all, f" with {event}" if len(event) <= _LONGEST_EVENT else " events"),
         ),
     ]
 
@@ -213,7 +218,7 @@ def _write_drivers(page: Page, workings: Page, model: Findings, rows: int) -> No
         "rates": [each.rates for each in said],
     }
     table = workings.table([SheetColumn(key, cells, key=key) for key, cells in columns.items()])
-    event, rate = shortened(model.outcome.description, 36, "…"), model.population.rate
+    event, rate = elided(model.outcome.description, 36), model.population.rate
     chart = SortedBars(
         f"What drives {event} ({rate_text(rate)} overall)",
         f"Bars of the strongest drivers: {'; '.join(f'{s.label}, {s.rates}' for s in said)}.",
