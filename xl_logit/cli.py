@@ -1,5 +1,6 @@
 """The `xl-logit` command. Each command imports what it needs, so that --help stays quick."""
 
+import atexit
 import gc
 import io
 import os
@@ -326,8 +327,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # As an exit, being told to stop removes any file that is half written.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    # Loading the libraries makes many objects and no garbage.
+    # The libraries make many objects and no garbage, so sweeping them is wasted, at the end too.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         try:
             app(prog_name="xl-logit")

@@ -56,7 +56,7 @@ def spelling(
     else:
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         codes, texts = codes.astype(np.min_scalar_type(len(distinct))), _objects(spell(distinct))
-    return lambda rows: texts[codes[rows]].tolist()
+    return lambda rows: texts.take(codes[rows]).tolist()
 
 
 def joined(columns: Sequence[list[str]]) -> str:

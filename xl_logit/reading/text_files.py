@@ -125,7 +125,7 @@ class _Body:
         self.delimiter, self.width, self.first_row = delimiter, width, first_row
         self._whole: list[int] = []
         self._texts: dict[int, Array] = {}
-        self.lines = lines = max(self.data.count(b"\n"), self.data.count(b"\r"))
+        self.lines = lines = max(self.data.count(end) if end in self.data else 0 for end in b"\n\r")
         if lines > 2 * EXCEL_ROWS and b'"' not in self.data:
             raise too_many_rows()
         if width > EXCEL_COLUMNS or min(lines, EXCEL_ROWS) * width > MAX_SHEET_CELLS:
