@@ -311,21 +311,6 @@ def CALIBRATION(
     return evaluation.calibration_table(actual, probability, event, weights, groups)
 
 
-@worksheet_function("AUC_COMPARE(churned, probability, tenure)")
-def AUC_COMPARE(
-    actual: Actual,
-    score_a: Annotated[Any, described("The first model's score for each row.")],
-    score_b: Annotated[Any, described("The second model's score for the same rows.")],
-    event: Event = None,
-    weights: Weights = None,
-) -> Rows:
-    """DeLong's paired test of whether two scores for the same cases differ in AUC.
-
-    Only rows that have both scores are used.
-    """
-    return evaluation.comparison_table(actual, score_a, score_b, event, weights)
-
-
 @worksheet_function("STABILITY_INDEX(tenure, leavers)")
 def STABILITY_INDEX(
     before: Annotated[Any, described("A column of scores, numbers or labels, as they were.")],
@@ -340,6 +325,21 @@ def STABILITY_INDEX(
     own, but empty cells at the end of a range do not count.
     """
     return stability.stability_table(before, after)
+
+
+@worksheet_function("AUC_COMPARE(churned, probability, tenure)")
+def AUC_COMPARE(
+    actual: Actual,
+    score_a: Annotated[Any, described("The first model's score for each row.")],
+    score_b: Annotated[Any, described("The second model's score for the same rows.")],
+    event: Event = None,
+    weights: Weights = None,
+) -> Rows:
+    """DeLong's paired test of whether two scores for the same cases differ in AUC.
+
+    Only rows that have both scores are used.
+    """
+    return evaluation.comparison_table(actual, score_a, score_b, event, weights)
 
 
 FUNCTIONS: dict[str, Declaration] = {
