@@ -102,6 +102,7 @@ def _pure_groups(
             codes = codes * 3 + np.where(
                 np.isnan(values), 2, predictor.two_valued & (values == predictor.maximum)
             )
+    codes = codes.astype(np.min_scalar_type(codes.max()))  # Small integers sort far quicker.
     _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
     totals, events = cases.tally(groups, len(firsts))
     for index in np.flatnonzero((events == 0) | (events == totals)):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -53,8 +53,9 @@ class RowBlock:
         return np.dot(weights, self.lines.T)
 
     def gram(self, weights: Floats) -> Floats:
-        """The sum of weight × row × row transposed."""
-        scaled = self.lines * np.sqrt(weights)
+        """The sum of weight × row × row transposed. It spoils a block that is not kept."""
+        space = self.lines if self.lines.flags.writeable else None
+        scaled = np.multiply(self.lines, np.sqrt(weights), out=space)
         return np.dot(scaled, scaled.T)
 
     def variances(self, root: Cholesky) -> Floats:
@@ -64,6 +65,10 @@ class RowBlock:
 
     def dense(self) -> Floats:
         return self.lines
+
+    def kept(self) -> Self:
+        self.lines.flags.writeable = False
+        return self
 
 
 @dataclass(frozen=True)

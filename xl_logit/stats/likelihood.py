@@ -102,9 +102,9 @@ class Likelihood:
             losses += excess
             total = odds + 1
             wrong = self._weighted(np.divide(odds, total, out=odds), rows)
+            slope = block.sums(wrong * against)
             information = block.gram(wrong / total) if informed else 0
-            wrong *= against
-            return self._weighted(losses, rows).sum(axis=-1), block.sums(wrong), information
+            return self._weighted(losses, rows).sum(axis=-1), slope, information
 
         loss, slope, information = _totals(self.matrix.each_block(of_block))
         if self.ridge is None:

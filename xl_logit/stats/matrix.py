@@ -77,7 +77,7 @@ class Matrix:
         return Matrix(columns, self.rows, self.centres[others], self.scales[others])
 
     def each_block(self, work: Callable[[slice, RowBlock], Result]) -> list[Result]:
-        """`work` gets some rows and their values, neither to alter nor to keep."""
+        """`work` gets some rows and their values, which it must not keep."""
         held = self._held
 
         def run(share: list[slice]) -> list[Result]:
@@ -125,7 +125,7 @@ class Matrix:
         whole = self._fill(slice(0, self.rows), np.empty(self._lines * self.rows))
         axes, triangle = np.linalg.qr(whole.dense().T, mode="complete")
         spare = RowBlock(np.ascontiguousarray(axes[:, self.width :].T))
-        return whole, spare, float(np.log(np.abs(triangle.diagonal())).sum())
+        return whole.kept(), spare.kept(), float(np.log(np.abs(triangle.diagonal())).sum())
 
     @cached_property
     def _cells(self) -> Cells | None:
@@ -154,7 +154,7 @@ class Matrix:
         if self.rows * (self._lines + len(self.categories)) > _MOST_CELLS_HELD:
             return {}
         return {
-            rows.start: self._fill(rows, np.empty(self._lines * (rows.stop - rows.start)))
+            rows.start: self._fill(rows, np.empty(self._lines * (rows.stop - rows.start))).kept()
             for rows in chain.from_iterable(self._shares)
         }
 
