@@ -203,10 +203,14 @@ def _write_reaches(
         return f"{before}+([@cases]-{start})*({after}-{before})/({end}-{start})"
 
     cases = [length.value for length in lengths.values()]
-    rows = np.minimum(np.searchsorted(listed.cases, cases, "right"), len(listed.cases) - 1)
+    # Sums of weights that should be equal can differ in their last digits.
+    nudged = np.multiply(cases, 1 + ROUNDING)
+    rows = np.minimum(np.searchsorted(listed.cases, nudged, "right"), len(listed.cases) - 1)
     columns = {
         "cases": list(lengths.values()),
-        "row": Formula("MIN(MATCH([@cases],list_cases,1),ROWS(list_cases)-1)", rows),
+        "row": Formula(
+            f"MIN(MATCH([@cases]*(1+{ROUNDING:G}),list_cases,1),ROWS(list_cases)-1)", rows
+        ),
         "events": Formula(read("list_events"), [listed.events_in(n) for n in cases]),
         "payoff": Formula(
             f"plan_gain*({read('list_won')})-plan_cost*[@cases]",
