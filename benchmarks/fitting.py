@@ -113,15 +113,15 @@ def peak_megabytes(call):
 
 
 def large_fits():
-    for work, size in (
-        ("1,000,000 x 20", (1_000_000, 20)),
-        ("100,000 x 10 texts", (100_000, 0, 10)),
+    for work, size, target in (
+        ("1,000,000 x 20", (1_000_000, 20), 10),
+        ("100,000 x 10 texts", (100_000, 0, 10), 5),
     ):
         for shape in SHAPES:
             mixed = size[1] or 4 * (shape == "correlated and badly scaled")
             table = simulate(size[0], mixed, *size[2:], shape=shape)
             calls = {"xl_logit": partial(ours, table), **accurate_peers(table)}
-            show(f"Fit {work}, {shape}", side_by_side(calls, 5), target=3)
+            show(f"Fit {work}, {shape}", side_by_side(calls, 5), target)
             if shape == "plain":
                 peaks = (f"{name} {peak_megabytes(call):,.0f}" for name, call in calls.items())
                 print(f"  Peak MB beyond the DataFrame: {', '.join(peaks)}")
