@@ -85,7 +85,7 @@ def test_the_check_fails_on_one_wrong_number(calc, tmp_path):
     planted = xlsx.edit(CHECK, {xlsx.address(*last): stored.values[last] + 1e-4}, into=tmp_path)
     cells = calc.open_workbook(planted)
     assert verdict(cells).startswith("FAIL")
-    assert cells.beside("Check", "AUC_COMPARE")[-1] == "Wrong"
+    assert cells.beside("Check", list(FUNCTIONS)[-1])[-1] == "Wrong"
 
 
 def test_the_check_fails_without_the_functions():

@@ -59,7 +59,8 @@ def test_the_report_sets_crude_beside_adjusted(tmp_path):
     model = xl_logit.fit(people(), "left", "age,plan")
     xl_logit.write_report(model, tmp_path / "report.xlsx")
     cells = xlsx.read(tmp_path / "report.xlsx")
-    expected = [row[0] for name in ("age", "plan") for row in R["plain"][name]["odds_ratios"]]
+    steps = {"age": 10, "plan": 1}  # A year is too small a step for the effect to show.
+    expected = [row[0] ** steps[name] for name in steps for row in R["plain"][name]["odds_ratios"]]
     assert sorted(cells["crude_ratios"]) == close(sorted(expected))
     assert cells["adjusted_ratios"] == close(cells["effect_ratios"][:3])
 

@@ -5,8 +5,8 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -58,7 +58,7 @@ def read_text_file(path: Path, search: Search, reading: Reading) -> Table:
     cells, shows_points = body.columns(header, first_rows, commas=reading.decimal == ",")
     table = build_table(header, cells, search, body.first_row, fetch_text=body.fetch_text)
     _check_nothing_spills(table, len(header), width)
-    may_hide_codes = cache(partial(has_code_like_numbers, body.data, delimiter))
+    may_hide_codes = _CodeSearch(body.data, delimiter)
     for column in table.columns:
         column.may_hide_codes = may_hide_codes
     # Where commas part the cells, decimals follow a point.
@@ -115,6 +115,21 @@ def _find_delimiter(text: str, expected: Collection[str]) -> str:
         return named, max(widths.values(), default=0)
 
     return max(_DELIMITERS, key=fitness)
+
+
+@dataclass
+class _CodeSearch:
+    """Scans the text at most once, for all the columns. Unlike a cached function, it pickles."""
+
+    data: bytes
+    delimiter: str
+
+    @cached_property
+    def _found(self) -> bool:
+        return has_code_like_numbers(self.data, self.delimiter)
+
+    def __call__(self) -> bool:
+        return self._found
 
 
 class _Body:
