@@ -1,11 +1,12 @@
-"""How recalculating fit.xlsx in LibreOffice grows with the rows pasted into it.
+"""How long fit.xlsx takes to recalculate in LibreOffice, beside the first release's file.
 
 Alone: python -m benchmarks.template_recalculation
 """
 
 import math
+import subprocess
 import tempfile
-from statistics import median
+from pathlib import Path
 
 import pandas as pd
 
@@ -13,41 +14,52 @@ import xl_logit
 from tests.support import libreoffice
 from tests.support.needs import ROOT
 from tests.support.open_workbook import OpenWorkbook
-from tests.support.pasting import simulated
+from tests.support.pasting import FIT, rows_of, simulated, table_of
 
-SIZES = (300, 2_000, 20_000)
-# Numbers, and the levels of each category. The first fills all 20 columns and all 32 terms.
-SHAPES = {"20 predictors, 32 terms": (17, [8, 5, 5]), "20 numbers": (20, [])}
+RELEASED = "c823008:workbook_templates/fit.xlsx"
+TELCO = ROOT.parent / "shared" / "public" / "telco_churn.csv"
 REPEATS = 3
 
 
+def pastes():
+    """The simulated ones have 20 predictors and 32 terms, which fill the released file."""
+    found = {f"{rows:,} rows": simulated(rows, 17, [8, 5, 5]) for rows in (300, 2_000, 20_000)}
+    if TELCO.exists():
+        found["Telco"] = rows_of(pd.read_csv(TELCO).drop(columns="customerID"), "Churn")
+    return found
+
+
 def seconds_for(workbook, rows):
-    """The median time to calculate every formula in the file afresh, once the answer is checked."""
+    """Processor time to calculate every formula afresh, and to follow a new threshold."""
     cells = workbook.do(("clear", "Data!A1:U20001"), ("paste", "Data!A1", rows))
-    model = xl_logit.fit(pd.DataFrame(rows[1:], columns=rows[0]), "y")
+    model = xl_logit.fit(table_of(rows), rows[0][0])
     assert math.isclose(cells["log_likelihood"], model.log_likelihood, rel_tol=1e-9)
-    return median(libreoffice.ask(workbook.path, recalculations=REPEATS, keep_open=True)["seconds"])
 
+    def timed(**request):
+        before = libreoffice.processor_seconds()
+        libreoffice.ask(workbook.path, keep_open=True, **request)
+        return libreoffice.processor_seconds() - before
 
-def measure():
-    """For each shape, the seconds at each of `SIZES`."""
-    with tempfile.TemporaryDirectory() as folder:
-        workbook = OpenWorkbook(ROOT / "workbook_templates" / "fit.xlsx", folder, ["Rows"])
-        times = {
-            name: [seconds_for(workbook, simulated(rows, *shape)) for rows in SIZES]
-            for name, shape in SHAPES.items()
-        }
-        workbook.close()
-    return times
+    edit = ("paste", *workbook.at("threshold"), [[cells["threshold"] - 0.01]])
+    return min(timed() for _ in range(REPEATS)), timed(edits=[edit], recalculations=0)
 
 
 def main():
-    for name, (small, middle, full) in measure().items():
-        print(
-            f"{name}: {small:.2f} s at 300 rows, {middle:.2f} s at 2,000, {full:.2f} s at 20,000.\n"
-            f"  Ten times the rows costs {full / middle:.1f} times as much (target: at most 15).\n"
-            f"  300 rows cost {small / full:.1%} of a full sheet (target: at most 10%)."
-        )
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as other:
+        released = Path(other, "released.xlsx")
+        released.write_bytes(subprocess.check_output(["git", "show", RELEASED], cwd=ROOT))
+        hidden = ["Rows", "Columns", "Levels", "Fitting", "Ranking", "Scoring"]
+        workbooks = [OpenWorkbook(path, folder, hidden) for path in (FIT, released)]
+        for name, rows in pastes().items():
+            (now, threshold), (then, _) = (seconds_for(workbook, rows) for workbook in workbooks)
+            print(
+                f"{name}: {now:.2f} s, {now / then:.0%} of the released file's {then:.2f} s. "
+                f"A new threshold takes {threshold:.2f} s.",
+                flush=True,
+            )
+        for workbook in workbooks:
+            workbook.close()
+    print("Target: at most 50% for 20,000 rows and for Telco.")
 
 
 if __name__ == "__main__":

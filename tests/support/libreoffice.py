@@ -1,9 +1,12 @@
 """One LibreOffice for the whole test run, started when first needed."""
 
 import atexit
+import os
 import shutil
 import subprocess
 import tempfile
+import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -47,6 +50,16 @@ def ask(path, **request):
     except RuntimeError:
         _worker.cache_clear()
         raise
+
+
+def processor_seconds():
+    """Spent by LibreOffice so far. Without Linux's /proc, the clock stands in."""
+    session, ticks = str(_worker().process.pid), 0
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            fields = path.read_text().rpartition(")")[2].split()
+            ticks += (int(fields[11]) + int(fields[12])) * (fields[3] == session)
+    return ticks / os.sysconf("SC_CLK_TCK") if ticks else time.perf_counter()
 
 
 def recalculation_seconds(path, repeats=3):

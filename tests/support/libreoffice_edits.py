@@ -5,6 +5,8 @@ from com.sun.star.beans import PropertyValue
 from com.sun.star.sheet.CellFlags import DATETIME, FORMULA, STRING, VALUE
 from com.sun.star.table import TableSortField
 
+MOST_ROWS_TYPED = 2_500
+
 
 def clear(sheet, cells):
     cells.clearContents(VALUE | DATETIME | STRING | FORMULA)
@@ -12,6 +14,19 @@ def clear(sheet, cells):
 
 def paste(sheet, cells, rows):
     """None is an empty cell, and {"formula": ...} is typed as a formula."""
+    if len(rows) <= MOST_ROWS_TYPED:
+        return _type(sheet, cells, rows)
+    # As from the clipboard: formulas hear of the block once, and not of each cell in it.
+    sheets = sheet.DrawPage.Forms.Parent.Sheets
+    if not sheets.hasByName("Clipboard"):
+        sheets.insertNewByName("Clipboard", sheets.Count)
+    clipboard = sheets.getByName("Clipboard")
+    block = _type(clipboard, clipboard.getCellRangeByName("A1"), rows)
+    sheet.copyRange(cells.getCellByPosition(0, 0).CellAddress, block.RangeAddress)
+    return clear(clipboard, block)
+
+
+def _type(sheet, cells, rows):
     left, top = cells.RangeAddress.StartColumn, cells.RangeAddress.StartRow
     area = sheet.getCellRangeByPosition(left, top, left + len(rows[0]) - 1, top + len(rows) - 1)
     area.setDataArray([[0 if isinstance(c, dict | None) else c for c in row] for row in rows])
@@ -19,6 +34,7 @@ def paste(sheet, cells, rows):
         for across, cell in enumerate(row):
             if isinstance(cell, dict | None):
                 area.getCellByPosition(across, down).Formula = cell["formula"] if cell else ""
+    return area
 
 
 def delete_rows(sheet, cells):
@@ -27,6 +43,10 @@ def delete_rows(sheet, cells):
 
 def delete_columns(sheet, cells):
     sheet.Columns.removeByIndex(cells.RangeAddress.StartColumn, cells.Columns.Count)
+
+
+def hide_rows(sheet, cells):
+    cells.Rows.IsVisible = False
 
 
 def cut(sheet, cells, target):
@@ -39,7 +59,7 @@ def sort(sheet, cells, column):
     cells.sort((PropertyValue(Name="SortFields", Value=fields),))
 
 
-ACTIONS = {f.__name__: f for f in (clear, paste, delete_rows, delete_columns, cut, sort)}
+ACTIONS = {f.__name__: f for f in (clear, paste, delete_rows, delete_columns, hide_rows, cut, sort)}
 
 
 def apply(document, edits):

@@ -1,13 +1,28 @@
-"""Rows to paste into fit.xlsx."""
+"""Rows to paste into fit.xlsx, and what to expect of it then."""
 
 import numpy as np
+import pandas as pd
+import pytest
 from scipy.special import expit
+
+from tests.support.needs import ROOT
+from xl_logit.model.estimates import Role
+from xl_logit.workbooks.labels import trimmed
+from xl_logit.workbooks.templates.fit.pasted import with_levels_as_seen
+
+FIT = ROOT / "workbook_templates" / "fit.xlsx"
+WORKINGS = ["Rows", "Columns", "Levels", "Fitting", "Ranking"]
+"""Sheets that are too large to read after each edit, and are searched only for errors."""
 
 
 def rows_of(table, outcome):
     """The headers and rows of a DataFrame, the outcome first and None for a blank."""
     ordered = table[[outcome, *table.columns.drop(outcome)]].astype(object)
     return [list(ordered.columns), *ordered.where(ordered.notna(), None).to_numpy().tolist()]
+
+
+def table_of(rows):
+    return pd.DataFrame(rows[1:], columns=rows[0], dtype=object).dropna(how="all")
 
 
 def simulated(rows, numbers=2, categories=(), *, intercept=-0.5, seed=1):
@@ -36,3 +51,26 @@ def with_cells(rows, cells):
     for (row, column), cell in cells.items():
         changed[row - 1][column - 1] = cell
     return changed
+
+
+def used(cells, name):
+    return [value for value in cells[name] if value != ""]
+
+
+def assert_matches(cells, model):
+    model = with_levels_as_seen(model)
+    terms = [term for term in model.estimates if term.role is not Role.REFERENCE]
+    estimates = [term.estimate for term in terms if term.role is Role.ESTIMATED]
+    assert cells["status"] == "OK"
+    assert (cells["rows_used"], cells["rows_dropped"]) == (model.n, model.rows_dropped)
+    assert used(cells, "term_names") == [trimmed(term.term.name) for term in terms]
+    close = {"rel": 1e-7, "abs": 0}
+    assert used(cells, "coefficients") == pytest.approx([t.estimate.value for t in terms], **close)
+    assert used(cells, "std_errors") == pytest.approx([e.std_error for e in estimates], **close)
+    assert used(cells, "p_values") == pytest.approx([e.p_value for e in estimates], abs=1e-7)
+    assert cells["log_likelihood"] == pytest.approx(model.log_likelihood, rel=1e-10)
+    flagged, actual = model.probability >= 0.5, model.dataset.cases.actual
+    counts = [cells[f"{a}_{b}"] for a in ("true", "false") for b in ("positives", "negatives")]
+    wanted = [flagged & actual, ~flagged & ~actual, flagged & ~actual, ~flagged & actual]
+    assert counts == [rows.sum() for rows in wanted]
+    assert cells["model_auc"] == pytest.approx(model.auc, abs=1e-12 if model.n <= 1000 else 1e-5)

@@ -21,10 +21,10 @@ def width_for(labels: Iterable[str], least: float, most: float) -> float:
     return min(max([least, *(round(text_width(short(label))) + 3 for label in labels)]), most)
 
 
-def short_text(expression: str) -> str:
+def short_text(expression: str, longest: int = LONGEST_LABEL) -> str:
     """The formula twin of `short`."""
-    cut = f'LEFT({expression},{LONGEST_LABEL - 1})&"…"'
-    return f"IF(LEN({expression})>{LONGEST_LABEL},{cut},{expression})"
+    cut = f'LEFT({expression},{longest - 1})&"…"'
+    return f"IF(LEN({expression})>{longest},{cut},{expression})"
 
 
 def trimmed(label: str) -> str:

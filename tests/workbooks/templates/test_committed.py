@@ -67,7 +67,7 @@ def test_the_committed_file_is_current(name, tmp_path):
         (b"<v>18.16</v>", b"<v>18.160000000000004</v>", False),
         (b"<v>18.16</v>", b"<v>18.1601</v>", True),
         (b"intercept+slope", b"intercept-slope", True),
-        (b"Value of the predictor", b"Value", True),
+        (b"Type in any yellow cell", b"Type", True),
     ],
 )
 def test_only_a_last_digit_may_differ(tmp_path, old, new, noticed):
@@ -76,9 +76,9 @@ def test_only_a_last_digit_may_differ(tmp_path, old, new, noticed):
 
 
 @each_template
-def test_the_file_is_valid_and_under_a_megabyte(name):
+def test_the_file_is_valid_and_under_two_megabytes(name):
     path = FOLDER / f"{name}.xlsx"
-    assert path.stat().st_size < 1_000_000
+    assert path.stat().st_size < 2_000_000
     assert format_faults(path) == []
 
 

@@ -59,9 +59,12 @@ def test_the_examples_give_the_textbook_figures(engine):
 )
 def test_every_figure_follows_pasted_rows_and_typed_inputs(tmp_path, engine, rows, places):
     actual, probability = simulate(rows, places=places)
-    decision, counts = Decision(0.2, 5, 40, 0.6), Confusion(0, 0, 3, 7)
+    decision, counts = Decision(0.2, 5, 40, other_threshold=0.6), Confusion(0, 0, 3, 7)
     build(actual, probability, decision, counts).save(tmp_path / "expected.xlsx")
-    typed = vars(decision) | {f"typed_{name}": count for name, count in vars(counts).items()}
+    inputs = ("threshold", "cost_fp", "cost_fn", "other_threshold")
+    typed = {name: getattr(decision, name) for name in inputs} | {
+        f"typed_{name}": count for name, count in vars(counts).items()
+    }
     pasted = paste(
         tmp_path, list(zip(np.where(actual, "Yes", "No"), probability, strict=True)), **typed
     )
@@ -103,6 +106,17 @@ def test_untidy_rows_are_read_or_dropped_as_python_would(tmp_path, engine):
     assert cells["model_auc"] == 0.75
 
 
+def test_the_examples_remains_are_ignored_and_dropped_events_are_named(tmp_path):
+    rows = [["Yes", None]] * 12 + [["Yes", 0.71]] * 8 + [["No", 0.21]] * 40
+    cells = recalculate(xlsx.edit(TEMPLATE, {"Data!A2": rows}, into=tmp_path))
+    assert [cells[name] for name in ("status", "rows_used", "model_auc")] == ["OK", 48, 1]
+    assert cells["caution"] == (
+        "20% of the rows have no probability, and were dropped. 100% of those had the event, "
+        "against 17% of the rows used. The last 240 rows on Data are left from the example, and "
+        "are ignored."
+    )
+
+
 def test_a_typed_event_is_matched_exactly_and_a_low_auc_is_not_flipped(tmp_path):
     rows = [["a*", 0.1], ["ab", 0.9], ["A*", 0.2], ["ab", 0.15]]
     cells = recalculate(paste(tmp_path, rows, event="a*"))
@@ -121,7 +135,14 @@ def test_a_typed_event_is_matched_exactly_and_a_low_auc_is_not_flipped(tmp_path)
         ([[1, 0.2], [0, 0.3]], {"Data!A20002": 1}, "Too many rows"),
         ([[1, 0.2], [0, 0.3]], {"Data!B1": 0.4}, "Row 1 of Data is for headers"),
         ([[1, 0.2], [0, "high"]], {}, "Cell B3 of Data is not a probability"),
-        ([[1, 20], [0, 30]], {}, "Cell B2 of Data is not a probability"),
+        ([[1, 20], [0, 30]], {}, "scores from 0 to 100. Divide them by 100"),
+        (
+            [["Outcome", "Score"], [1, 0.2], [0, 0.3]],
+            {},
+            "Row 2 of Data is a second row of headers",
+        ),
+        ([[0.2, "Yes"], [0.3, "No"], [0.4, "No"]], {}, "The columns look swapped"),
+        ([["a", 1, 0.2], ["b", 0, 0.3], ["c", 0, 0.4]], {}, "Column A looks like an ID"),
         ([[1, 0.2], [1, 0.3]], {}, "needs two values"),
         ([[1, 0.2], [0, 0.3], [2, 0.3]], {}, "cell A4 has a third value, '2'"),
         ([["good", 0.2], ["bad", 0.3]], {}, "holds 'good' and 'bad'. Type one"),

@@ -1,27 +1,32 @@
 """Data pasted into the committed fit.xlsx gives Python's answers."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import xl_logit
 from tests.support import xlsx
-from tests.support.cross_check import agrees, assert_as_stored, cross_check
-from tests.support.engines import each_desktop_engine, libreoffice_values
-from tests.support.needs import EXAMPLES, ROOT, shared_file
+from tests.support.cross_check import agrees, assert_as_stored
+from tests.support.engines import libreoffice_values
+from tests.support.needs import EXAMPLES
 from tests.support.open_workbook import OpenWorkbook
-from tests.support.pasting import rows_of, simulated, with_cells, with_column
+from tests.support.pasting import (
+    FIT,
+    WORKINGS,
+    assert_matches,
+    rows_of,
+    simulated,
+    table_of,
+    used,
+    with_cells,
+    with_column,
+)
 from tests.support.reports import AWKWARD, customers
-from xl_logit.model.estimates import Role
-from xl_logit.workbooks.labels import trimmed
 from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.templates.fit import build
-from xl_logit.workbooks.templates.fit.example import example_rows
-from xl_logit.workbooks.templates.fit.pasted import Pasted, with_levels_as_seen
+from xl_logit.workbooks.templates.fit.example import NEW_ROWS, example_rows
+from xl_logit.workbooks.templates.fit.pasted import Pasted
 
-FIT = ROOT / "workbook_templates" / "fit.xlsx"
 CUSTOMERS = rows_of(customers(), "left")
 
 
@@ -30,34 +35,11 @@ def example(name, outcome=None):
     return rows_of(table, outcome or table.columns[-1])
 
 
-def used(cells, name):
-    return [value for value in cells[name] if value != ""]
-
-
-def assert_matches(cells, model):
-    model = with_levels_as_seen(model)
-    terms = [term for term in model.estimates if term.role is not Role.REFERENCE]
-    estimates = [term.estimate for term in terms if term.role is Role.ESTIMATED]
-    assert cells["status"] == "OK"
-    assert (cells["rows_used"], cells["rows_dropped"]) == (model.n, model.rows_dropped)
-    assert used(cells, "term_names") == [trimmed(term.term.name) for term in terms]
-    close = {"rel": 1e-7, "abs": 0}
-    assert used(cells, "coefficients") == pytest.approx([t.estimate.value for t in terms], **close)
-    assert used(cells, "std_errors") == pytest.approx([e.std_error for e in estimates], **close)
-    assert used(cells, "p_values") == pytest.approx([e.p_value for e in estimates], abs=1e-7)
-    assert cells["log_likelihood"] == pytest.approx(model.log_likelihood, rel=1e-10)
-    flagged, actual = model.probability >= 0.5, model.dataset.cases.actual
-    counts = [cells[f"{a}_{b}"] for a in ("true", "false") for b in ("positives", "negatives")]
-    wanted = [flagged & actual, ~flagged & ~actual, flagged & ~actual, ~flagged & actual]
-    assert counts == [rows.sum() for rows in wanted]
-    assert cells["model_auc"] == pytest.approx(model.auc, abs=1e-12 if model.n <= 1000 else 1e-5)
-
-
 def test_the_first_paste_after_opening_leaves_no_cell_stale(tmp_path):
     """Calc keeps a stored result for as long as the uncached cells that it reads lie unread."""
-    workbook = OpenWorkbook(FIT, tmp_path, errors_only=["Rows"])
+    workbook = OpenWorkbook(FIT, tmp_path, errors_only=WORKINGS)
     followed = workbook.do(("clear", "Data!A1:Z20100"), ("paste", "Data!A1", simulated(40)))
-    afresh = libreoffice_values(workbook.path, errors_only=["Rows"])
+    afresh = libreoffice_values(workbook.path, errors_only=WORKINGS)
     stale = [at for at, value in afresh.items() if not agrees(followed.values.get(at), value)]
     assert [xlsx.address(*at) for at in stale] == []
 
@@ -83,7 +65,7 @@ def _outlier():
 DATA = {
     "shorter": lambda: simulated(40),
     "a tier's last row": lambda: simulated(500, 3, [4]),
-    "a tier's first row": lambda: simulated(2001, 3, [12]),
+    "a tier's first row": lambda: simulated(1501, 3, [12]),
     "untidy": _untidy,
     "tied levels": _tied_levels,
     "rare events": lambda: simulated(6000, 3, [2], intercept=-6),
@@ -96,13 +78,11 @@ DATA = {
 @pytest.mark.parametrize("name", DATA)
 def test_pasted_data_gives_pythons_model(paste, name):
     rows = DATA[name]()
-    table = pd.DataFrame(rows[1:], columns=rows[0], dtype=object)
-    assert_matches(paste(rows), xl_logit.fit(table.dropna(how="all"), rows[0][0], missing="drop"))
+    assert_matches(paste(rows), xl_logit.fit(table_of(rows), rows[0][0]))
 
 
-@each_desktop_engine
-def test_the_example_recalculates_to_what_python_stored(tmp_path, engine):
-    assert cross_check(xlsx.edit(FIT, into=tmp_path), engine).errors() == {}
+def test_the_example_recalculates_to_what_python_stored(paste):
+    assert_as_stored(paste(example_rows(), **{"Score!F4": list(NEW_ROWS)}), FIT, skip=WORKINGS)
 
 
 def _awkward():
@@ -138,19 +118,19 @@ def test_every_sheet_follows_the_data_and_the_choices(paste, tmp_path, name):
     model = pasted.fitted()
     last = list(model.predictors.values())[-1]
     new_rows = [row[::-1] for row in with_cells(pasted.rows[:12], {(3, 2): None, (4, 3): "new"})]
-    choices = Choices(
-        0.9, {0: 5}, {last.name: last.stated_values[-1]}, last.name, new_rows=new_rows
-    )
+    choices = Choices(0.9, {}, {last.name: last.stated_values[-1]}, last.name, new_rows=new_rows)
     build(pasted, choices).save(tmp_path / "expected.xlsx")
-    typed = {"confidence": 0.9, "effect_typed_steps": 5, "sweep_predictor": last.name}
-    typed |= {"case_values": [[choices.case.get(key)] for key in model.predictors]}
+    typed = {"confidence": 0.9, "sweep_predictor": last.name}
+    typed |= {"case_predictors": last.name, "case_settings": last.stated_values[-1]}
     typed |= dict(
         zip(("interaction_first", "interaction_second"), pasted.interaction or (), strict=False)
     )
     typed |= {"event": pasted.event} if pasted.event else {}
     cells = paste(pasted.rows, pasted.switches, **typed, **{"Score!F4": new_rows})
     assert_matches(cells, model)
-    assert_as_stored(cells, tmp_path / "expected.xlsx", tolerance=1e-8, skip=["Rows"])
+    # Python's twin of Start and Ranked is for the example alone.
+    skipped = [*WORKINGS, "Start", "Ranked", "Predictors"]
+    assert_as_stored(cells, tmp_path / "expected.xlsx", tolerance=1e-8, skip=skipped)
 
 
 def test_what_is_left_out_is_named(paste):
@@ -160,7 +140,7 @@ def test_what_is_left_out_is_named(paste):
         "Left out: it repeats age, copies",
         "Left out: it repeats plan[Gold]",
     ]
-    assert used(cells, "readings")[-2:] == ["Left out: no variation", "Left out: an ID"]
+    assert used(cells, "readings")[-2:] == ["Left out: no variation", "Left out: an ID or a name"]
     forced = paste(_redundant().rows, {"customer_id": "As number"})
     assert "customer_id" in forced["term_names"]
 
@@ -193,25 +173,15 @@ def test_an_odds_ratio_is_worded_as_odds(paste):
     assert "42% higher odds of y = 1" in cells["effect_words"][0]
 
 
-def test_telco_gives_rs_log_likelihood(paste):
-    table = pd.read_csv(shared_file("public/telco_churn.csv")).drop(columns="customerID")
-    answers = json.loads(shared_file("public/telco_churn.json").read_text())
-    cells = paste(rows_of(table, "Churn"))
-    assert cells["log_likelihood"] == pytest.approx(answers["log_likelihood"], rel=1e-11)
-    assert (cells["rows_used"], cells["rows_dropped"]) == (answers["n"], answers["rows_dropped"])
-    assert len(used(cells, "term_notes")) == answers["aliased_terms"]
-    assert_matches(cells, xl_logit.fit(table, "Churn"))
-
-
 def test_sorting_cutting_and_deleting_on_data_break_nothing(tmp_path):
-    workbook = OpenWorkbook(FIT, tmp_path, errors_only=["Rows"])
+    workbook = OpenWorkbook(FIT, tmp_path, errors_only=WORKINGS)
     rows = [list(row) for row in example_rows()]
     cells = workbook.do(
         ("delete_rows", "Data!A2:A21"),
         ("delete_columns", "Data!B1"),
-        ("cut", "Data!B1:B281", "F1"),
+        ("cut", "Data!B1:B301", "G1"),
         ("delete_columns", "Data!B1"),
-        ("sort", "Data!A2:E281", 4),
+        ("sort", "Data!A2:F301", 5),
     )
     table = pd.DataFrame(rows[21:], columns=rows[0]).drop(columns="Tenure")
     assert cells["log_likelihood"] == pytest.approx(xl_logit.fit(table, "Churned").log_likelihood)

@@ -11,7 +11,7 @@ from xl_logit.workbooks.templates.fit.pasted import Pasted
 ROWS = simulated(120, 2, [3])
 ESTIMATES = (
     "coefficients std_errors p_values term_ratios effect_ratios effect_words line_odds_ratios "
-    "new_probabilities sweep_values"
+    "new_probabilities sweep_values list_probabilities list_reasons"
 )
 
 
@@ -32,42 +32,36 @@ def leaking(value):
 
 CASES = {
     "No data. Paste it on the sheet Data": lambda: {"rows": []},
-    "No data.": lambda: {"rows": ROWS[:1]},
     "Too many rows: the limit is 20,000.": lambda: {"rows": simulated(20_001, 1)},
-    "Too many columns: the limit is 20 predictors.": lambda: {"rows": simulated(60, 21)},
+    "Too many columns: the limit is 60.": lambda: {"rows": simulated(30, 60)},
+    "Pick the outcome: no column has the header 'Churned'.": lambda: {
+        "rows": ROWS,
+        "outcome": "Churned",
+    },
+    "Error value in 'y' (column A): correct or clear cell A3.": lambda: {
+        "rows": with_cells(ROWS, {(3, 1): {"formula": "=1/0"}})
+    },
+    "Row 122 of Data repeats the headers.": lambda: {"rows": ROWS + ROWS},
+    "Rows pasted twice: every row has a copy, and only 120 of the 240": lambda: {
+        "rows": ROWS + ROWS[:0:-1]
+    },
     "Error value in 'x2' (column C): correct or clear cell C7.": lambda: {
         "rows": with_cells(ROWS, {(7, 3): {"formula": "=1/0"}, (4, 3): {"formula": "=NA()"}})
     },
     "The outcome 'y' (column A) needs exactly two values, but it is empty.": lambda: {
         "rows": outcomes(None)
     },
-    "No row is complete. Switch off the emptiest predictors. The most blanks are in 'b'": lambda: {
-        "rows": [
-            ["y", "a", "b"],
-            [0, 1, None],
-            [1, 2, None],
-            [0, 4, None],
-            [1, None, 3],
-            [0, None, 5],
-        ]
+    "The complete rows all have the same outcome.": lambda: {
+        "rows": with_cells(outcomes(0), {(2, 1): 1, (2, 2): None})
     },
     "No headers.": lambda: {"rows": ROWS[1:]},
-    "needs exactly two values, but the complete rows have only 'Yes'.": lambda: {
-        "rows": outcomes("Yes")
-    },
+    "needs exactly two values, but it has only 'Yes'.": lambda: {"rows": outcomes("Yes")},
     "needs exactly two values, but it has 'a', 'b', 'c' and more.": lambda: {
         "rows": outcomes(*"abcd")
     },
     "Pick the event: 'y' (column A) has the values '1' and '2'.": lambda: {"rows": outcomes(1, 2)},
-    "Pick the event": lambda: {"rows": ROWS, "event": "Yes"},
     "Stray text among the numbers of 'x1' (column B): correct or clear 'x' in cell B90.": lambda: {
         "rows": with_cells(ROWS, {(5, 2): "NA", (90, 2): "x"})
-    },
-    "Stray text among the numbers of 'n' (column E)": lambda: {
-        "rows": with_column(ROWS, "n", lambda at, _: at % 11 if at else "?")
-    },
-    "Too many levels in 'name' (column E): the limit is 12.": lambda: {
-        "rows": with_column(ROWS, "name", lambda at, _: f"name {at % 13}")
     },
     "Two columns have the header of 'x1' (column B).": lambda: {
         "rows": with_cells(ROWS, {(1, 3): "X1"})
@@ -78,23 +72,18 @@ CASES = {
         "interaction_first": "x1",
         "interaction_second": "Tenure",
     },
-    "Too many terms: the model has 33 and the limit is 32. The most are from 'g2'": lambda: {
-        "rows": simulated(400, 2, [11, 12, 11])
+    "Too many terms: there is room for 40": lambda: {
+        "rows": simulated(600, 2, [12] * 4),
+        "switches": {f"g{at}": "Yes" for at in (1, 2, 3, 4)},
     },
-    "Separation in 'g1' (column D): the rows with 'rare' (2 of them) all have the same": lambda: {
-        "rows": with_cells(ROWS, {(2, 1): 0, (3, 1): 0, (2, 4): "rare", (3, 4): "rare"})
-    },
-    "Separation in 'flag' (column E)": lambda: {
-        "rows": with_column(ROWS, "flag", lambda at, row: row[0] * (at % 2))
+    "Separation in 'g' (column E): the rows with 'won' (25 of them) all have the same": lambda: {
+        "rows": with_column(ROWS, "g", lambda at, row: "won" if row[0] and at % 2 else "open")
     },
     "Separation in 'x' (column B)": lambda: {
         "rows": [["y", "x"], *([int(x > 20), x] for x in range(40))]
     },
     "with other terms, tells the outcome of some rows for certain.": lambda: {
         "rows": separated_by_two()
-    },
-    "Only ticks and blanks in 'vip' (column E).": lambda: {
-        "rows": with_column(ROWS, "vip", lambda at, _: None if at % 3 else "x")
     },
     "Likely leakage: 'refund' (column D)": lambda: {"rows": leaking(lambda y, at: y * 50 + at % 7)},
     "Likely leakage: 'refund'": lambda: {"rows": leaking(lambda y, _: "ab"[y])},
@@ -111,7 +100,10 @@ def test_status_says_what_is_wrong_and_nothing_is_estimated(paste, message):
     cells = paste(**CASES[message](), **new_rows)
     assert message in cells["status"]
     shown = [value for name in ESTIMATES.split() for value in cells[name]]
-    shown += [cells[name] for name in ("log_likelihood", "case_probability", "true_positives")]
+    shown += [
+        cells[name]
+        for name in ("unseen_auc", "log_likelihood", "case_probability", "true_positives")
+    ]
     assert set(shown) <= {"", "–"}
     assert not isinstance(cells["model_auc"], float)
     for sheet in ("Odds ratios", "Coefficients", "Threshold", "Performance", "What if", "Score"):
@@ -130,32 +122,20 @@ def test_a_fault_in_a_column_goes_when_it_is_switched_off(paste):
     assert (cells["status"], cells["rows_used"]) == ("OK", 120)
 
 
-@pytest.mark.parametrize(
-    ("values", "event"), [(("no", "YES"), "YES"), (("Y", "N"), "Y"), ((0, 1), "1")]
-)
+@pytest.mark.parametrize(("values", "event"), [(("no", "YES"), "YES"), (("ja", "nein"), "ja")])
 def test_the_usual_event_needs_no_picking(paste, values, event):
     cells = paste(outcomes(*values))
     assert (cells["status"], cells["event"]) == ("OK", event)
 
 
 def test_a_column_known_beforehand_can_be_used_after_all(paste):
-    assert paste(leaking(lambda y, _: y), {"refund": "As number"})["status"] == "OK"
+    assert paste(leaking(lambda y, _: y), {"refund": "Yes"})["status"] == "OK"
 
 
 def test_dates_and_nearly_empty_columns_are_left_out_as_in_python(paste):
     rows = with_column(ROWS, "Date joined", lambda at, _: 44_000 + 17 * (at % 50))
     rows = with_column(rows, "Comment", lambda at, _: None if at % 9 else f"note {at % 2}")
     cells = paste(with_cells(rows, {(2, 6): {"formula": "=1/0"}}))
-    assert cells["readings"][3:5] == ["Left out: dates", "Left out: mostly blank"]
+    assert cells["readings"][4:6] == ["Left out: dates", "Left out: mostly blank"]
     assert cells["log_likelihood"] == pytest.approx(Pasted(rows).fitted().log_likelihood)
     assert cells["caution"] == ""
-
-
-def test_a_large_loss_of_rows_is_said_under_the_status(paste):
-    groups = [(1, None, 30), (0, None, 10), (1, 0, 10), (0, 0, 50), (1, 1, 30), (0, 1, 70)]
-    cells = paste([["y", "x"], *([y, x] for y, x, count in groups for _ in range(count))])
-    assert (cells["status"], cells["caution"]) == (
-        "OK",
-        "Take care: 20% of the rows were dropped for blanks, most of them in x. "
-        "75% of those had y = 1, against 25% of the rows used.",
-    )

@@ -44,12 +44,15 @@ def first_table(cells):
 )
 def test_every_formula_follows_what_is_typed(tmp_path, engine, typed):
     build(typed).save(tmp_path / "expected.xlsx")
-    edited = xlsx.edit(ODDS, asdict(typed), into=tmp_path)
+    changes = {
+        name: value for name, value in asdict(typed).items() if value != getattr(Typed, name)
+    }
+    edited = xlsx.edit(ODDS, changes, into=tmp_path)
     assert not cross_check(edited, engine, expected=tmp_path / "expected.xlsx").errors()
 
 
 def test_each_step_multiplies_the_odds_by_the_same_amount(tmp_path):
-    cells = typed_in(tmp_path, intercept=-10, slope=0.4, first_value=20, **ONE_LINE)
+    cells = typed_in(tmp_path, intercept=-10, slope=0.4, first_value=20)
     table = first_table(cells)
     assert cells["line_even_odds"] == [pytest.approx(25), ""]
     assert cells["line_odds_ratios"][0] == pytest.approx(1.4918, abs=5e-5)
@@ -59,7 +62,7 @@ def test_each_step_multiplies_the_odds_by_the_same_amount(tmp_path):
 
 
 def test_the_age_table_has_its_differences_and_ratios(tmp_path):
-    cells = typed_in(tmp_path, intercept=10.12, slope=-0.32, first_value=30, **ONE_LINE)
+    cells = typed_in(tmp_path, intercept=10.12, slope=-0.32, first_value=30)
     table = first_table(cells)
     assert [[round(value, 3) for value in table[age][::3]] for age in range(30, 35)] == [
         [0.520, 1.682, 0.627],

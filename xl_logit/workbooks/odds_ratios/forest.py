@@ -26,6 +26,8 @@ _ALT_TEXT = (
     "Forest plot on a log axis: each comparison's odds ratio as a point, with a line between its "
     "limits. Those whose limits include 1 are grey."
 )
+_TALLEST = 26
+"""In rows. Only the one plot of a template has more."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,9 @@ def draw_forests(
             page,
             workings,
             _points(workings, effects, rows),
-            workings.field("Title", heading),
-            axis_title,
+            # Calc keeps the titles that it loaded, which in a template are the example's.
+            "Odds ratios" if one_plot else workings.field("Title", heading),
+            "Odds ratio with its limits, log scale" if one_plot else axis_title,
         )
 
 
@@ -137,7 +140,9 @@ def _labels(names: list[str], comparisons: list[str]) -> Formula:
     return Formula(text, tuple(map(label, names, comparisons)))
 
 
-def _draw(page: Page, workings: Page, points: SheetTable, title: Area, axis_title: Area) -> None:
+def _draw(
+    page: Page, workings: Page, points: SheetTable, title: str | Area, axis_title: str | Area
+) -> None:
     low, high = min(0.9, *points["low"].values), max(1.1, *points["high"].values)
     # The axis starts at a power of ten, and the labels hang just inside that.
     edge = Formula(
@@ -164,7 +169,7 @@ def _draw(page: Page, workings: Page, points: SheetTable, title: Area, axis_titl
         ),
     ]
     rows, height = 0, 0.0
-    while height < _ABOVE + _BELOW + _ROW * min(max(len(x), 4), MOST_ROWS):
+    while height < _ABOVE + _BELOW + _ROW * min(max(len(x), 4), _TALLEST):
         rows, height = rows + 1, height + page.sheet.row_height(page.row + rows)
     across = Axis(axis_title, log=True)
     up = Axis("Comparison", 0, 1, hidden=True)

@@ -66,9 +66,8 @@ def start_odds_ratios(
         event=model.event,
     )
     page.title("Odds ratios", model.if_sound(intro))
-    note: Words = (
-        "Change it, or a yellow cell below, and the limits, the plot and the words follow."
-    )
+    cells = "" if model.live else " or a yellow cell below,"
+    note: Words = f"Change it,{cells} and the limits, the plot and the words follow."
     if from_to:
         note = "The limits are approximate. Type any two numbers to compare in the yellow cells."
     if notice:
@@ -223,7 +222,8 @@ def _words(
 def _step_cell(model: ModelCells, effect: Effect, typed: float | None) -> Styled:
     style = styles.NUMBER.but(format=effect.step_format, shrink=True)
     if model.live:
-        return Styled(typed, scales.SPARE_INPUT)
+        step = effect.usual_step
+        return Styled(Formula(f'IF({step.text}>0,{step.text},"")', step.value or ""), style)
     usual = effect.usual_step.value
     return Styled(typed or usual, style, rule=Between(0)) if usual else Styled(None)
 
@@ -234,7 +234,9 @@ def _finish(page: Page, table: SheetTable, model: ModelCells, effects: Sequence[
     for row, effect in enumerate(effects, start=table.body.top):
         longest = _with_caution(replace(effect, comparison=sentence(effect.longest))).value
         needed = height_of(line_count(longest, _COMPARISON, _STEP_WIDTHS[0]), _COMPARISON)
-        sheet.make_room(row, _LIVE_ROW_HEIGHT if model.live else max(needed, _ROW_HEIGHT))
+        sheet.make_room(row, max(needed, _ROW_HEIGHT))
+        if model.live:  # The example's labels say nothing of those to come.
+            sheet.heights[row] = _LIVE_ROW_HEIGHT
     ratios = table["effect_ratios"].through(table["effect_highs"])
     scales.tell_from_one(page, ratios)
     scales.reformat(page, ratios, "AND({0}>=100,{0}<100000)", "0")
@@ -242,11 +244,7 @@ def _finish(page: Page, table: SheetTable, model: ModelCells, effects: Sequence[
     if not model.live:
         return
     # Each area has rules of its own: LibreOffice applies only the first of those that overlap.
-    steps, names = table["effect_typed_steps"], table["effect_predictors"]
+    names = table["effect_predictors"]
     shaded = table.resolve(f'AND([@effect_predictors]<>"",MOD(ROW()-{header},2)=0)')
-    for area in (names.through(table["effect_comparisons"]), ratios, table["effect_changes"]):
+    for area in (names.through(table["effect_typed_steps"]), ratios, table["effect_changes"]):
         sheet.shade(area, shaded, styles.PALE_GREY)
-    sheet.validate(steps, Between(0))
-    no_step = f"INDEX(effect_usual_steps,ROW()-{header})=0"
-    sheet.shade(steps, f"AND({no_step},{shaded})", styles.PALE_GREY)
-    sheet.shade(steps, no_step, styles.WHITE)

@@ -68,8 +68,14 @@ def code_formula(model: ModelCells, slot: int, cell: str) -> str:
         if column.levels:
             return _level_formula(model, slot, cell, column)
         return (date_formula if column.holds_dates else _number_formula)(slot, cell, column)
-    number = _number_formula(slot, cell, Input(""))
-    level = _level_formula(model, slot, cell, Input(""))
+    blank, other, low, high, is_coded = (
+        f"INDEX(predictor_{name},{slot})"
+        for name in ("blank_codes", "other_codes", "lows", "highs", "is_coded")
+    )
+    listed = f"ISNUMBER(MATCH({cell},fit_missing_codes,0))"
+    is_code = f"IF({is_coded},IF({listed},OR({cell}<{low},{cell}>{high}),FALSE),FALSE)"
+    number = f"IF({is_code},{blank},{_number_formula(slot, cell, Input(''), blank)})"
+    level = _level_formula(model, slot, cell, Input(""), blank, other)
     return f"IF({slot}>predictor_count,0,IF(INDEX(predictor_levels,{slot})=0,{number},{level}))"
 
 
@@ -92,11 +98,11 @@ def _fault(slot: int, reason: str) -> str:
     return f'INDEX(predictor_labels,{slot})&"{reason}{END}"'
 
 
-def _number_formula(slot: int, cell: str, column: Input) -> str:
+def _number_formula(slot: int, cell: str, column: Input, blank: str = "") -> str:
     notation, text = column.notation or _USUAL, trimmed_text(cell)
     words = PLACEHOLDERS - DASHES if notation.dash_is_zero else PLACEHOLDERS
     missing = f"OR(ISNA({cell}),{is_one_of(text, ['', BLANK_LEVEL, *sorted(words)])})"
-    blank = _fault(slot, MISSING) if column.fill is None else '""'
+    blank = blank or (_fault(slot, MISSING) if column.fill is None else '""')
     spelt = f"IFERROR({_spelt_number(text, notation)},{_fault(slot, NOT_A_NUMBER)})"
     code = f"IF(ISNUMBER({cell}),{cell},IF({missing},{blank},{spelt}))"
     if not column.blank_codes:
@@ -125,7 +131,9 @@ def _spelt_number(text: str, notation: Notation) -> str:
     return f"IF({is_one_of(text, sorted(DASHES))},0,{spelt})" if notation.dash_is_zero else spelt
 
 
-def _level_formula(model: ModelCells, slot: int, cell: str, column: Input) -> str:
+def _level_formula(
+    model: ModelCells, slot: int, cell: str, column: Input, blank: str = "", other: str = ""
+) -> str:
     """Labels are compared with `=`, which knows no wildcards and no limit of 255 characters."""
     levels, text = model.levels[slot - 1], trimmed_text(cell)
     same = f"(level_labels_{slot}={text})"
@@ -135,8 +143,8 @@ def _level_formula(model: ModelCells, slot: int, cell: str, column: Input) -> st
         same = f"({same}+(level_values_{slot}={cell})>0)"
     place = f"IFERROR(SUMPRODUCT({same}*level_numbers_{slot}),0)"
     kept = column.place_of(BLANK_LEVEL)
-    blank = _fault(slot, MISSING) if kept == UNSEEN else str(kept + 1)
-    other = _fault(slot, NOT_SEEN)
+    blank = blank or (_fault(slot, MISSING) if kept == UNSEEN else str(kept + 1))
+    other = other or _fault(slot, NOT_SEEN)
     if column.pooled_place != UNSEEN:
         other = f"IF({_is_plainly_new(slot, cell)},{column.pooled_place + 1},{other})"
     for code, words in _other_spellings(column, blank).items():

@@ -42,9 +42,18 @@ class Line:
     """Where the line reaches even odds when it is not straight."""
 
 
-def draw_lines(page: Page, workings: Page, x: Area, x_title: str, lines: Sequence[Line]) -> None:
-    """Charts of log-odds, odds and probability, side by side over `scales.WIDTHS`."""
-    draw_side_by_side(page, (2, 4, 4), line_charts(workings, x, x_title, lines))
+def draw_lines(page: Page, workings: Page, x: Area, name: Area, lines: Sequence[Line]) -> None:
+    """Charts of log-odds, odds and probability, side by side over `scales.WIDTHS`.
+
+    The predictor's `name` is a legend under the axis, as Calc's titles do not follow a cell.
+    """
+    charts = []
+    names: tuple[str | Area, ...] = (name, NO_NAME)
+    for chart in line_charts(workings, x, "Value of the predictor:", lines):
+        first = chart.series[0]
+        unseen = [Series(text, first.x[0], first.y[0], styles.WHITE) for text in names]
+        charts.append(replace(chart, series=[*chart.series, *unseen]))
+    draw_side_by_side(page, (2, 4, 4), charts)
 
 
 def draw_side_by_side(page: Page, columns: Sequence[int], charts: Sequence[Chart]) -> None:

@@ -69,6 +69,8 @@ class Live:
     level_label: Callable[[int], str]
     """For a predictor's position, a formula in which `[@level]` is the level's position."""
     level_value: Callable[[int], str]
+    pick_case: Callable[[Page, Page, list[Any]], list[Formula]]
+    """Writes What if's inputs and their workings, and gives the value set for each slot."""
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,6 @@ LARGEST_LOG_ODDS = 350  # EXP overflows at 710, and two odds are divided
 ROUNDING_NOISE = 1e-9
 WIDTHS = (24, 10, 10, 8, 9.5, 10, 8, 12, 10, 8)
 """Of the table's ten columns. Two, four and four of them are about equally wide."""
-SPARE_INPUT = styles.PLAIN.but(shrink=True).as_input().but(box=styles.WHITE)
-"""An input with no outline, which a plain fill can hide while it has no use."""
 _MAIN = styles.DECIMAL_3.but(bold=True)
 _SECONDARY = styles.DECIMAL_3.but(colour=styles.GREY)
 

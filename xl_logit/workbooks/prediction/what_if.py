@@ -88,6 +88,8 @@ def write_what_if(book: Book, model: ModelCells, choices: Choices) -> None:
 
 
 def _charts(workings: Page, model: ModelCells, sweep: SweepPlan, swept: SweepCells) -> list[Chart]:
+    if model.live:  # Calc keeps the titles that it loaded, which would name the example.
+        return line_charts(workings, swept.x, "The predictor named above", swept.lines, named=True)
     name = model.label("sweep_slot", sweep.predictor)
     x_title = workings.field("Axis", model.if_sound(sentence(name, _level_key(sweep)), "Predictor"))
     charts = []
@@ -163,7 +165,12 @@ def _write_case(
     slots = range(1, model.slots + 1)
     items: list[CodedPredictor | None] = model.padded(model.predictors, None)
     labels = [sentence(name, "") for name in map(model.label, map(str, slots), items)]
-    inputs = [_input(model, slot, value) for slot, value in enumerate(model.padded(typed, None), 1)]
+    typed = model.padded(typed, None)
+    inputs: list[Any] = (
+        model.live.pick_case(page, workings, typed)
+        if model.live
+        else [_input(model, slot, value) for slot, value in enumerate(typed, start=1)]
+    )
     usual = _ONE_LINE.but(colour=styles.GREY, indent=1)
     typical = [
         Styled(cell, usual.but(format=DATE_FORMAT)) if item and item.column.holds_dates else cell
@@ -174,12 +181,7 @@ def _write_case(
         SheetColumn("Your value", inputs, _ONE_LINE, name="case_values"),
         SheetColumn("Typical", typical, usual),
     ]
-    table = page.table(columns, ruled=model.slots == len(model.predictors) and not model.live)
-    if model.live:
-        for at, levels in enumerate(model.levels):
-            page.sheet.validate(table["case_values"][at], OneOf(levels.labels, strict=False))
-        spare = table.resolve('AND([@name]="",[@case_values]="")')
-        page.sheet.shade(table["case_values"], spare, styles.WHITE)
+    page.table(columns, ruled=model.slots == len(model.predictors) and not model.live)
 
     read = [
         Formula(
@@ -206,8 +208,6 @@ def _write_case(
 
 def _input(model: ModelCells, slot: int, value: Any) -> Styled:
     labels = model.levels[slot - 1].labels
-    if model.live:
-        return Styled(value, scales.SPARE_INPUT.but(format="@", align="left"))
     if slot > len(model.predictors):
         return Styled(None)
     item = model.predictors[slot - 1]

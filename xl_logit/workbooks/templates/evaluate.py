@@ -22,14 +22,19 @@ from xl_logit.workbooks.evaluation.matrix import (
 from xl_logit.workbooks.evaluation.sheets import write_evaluation
 from xl_logit.workbooks.kit import Between, Book, Formula, Page, SheetColumn, Styled, either, styles
 from xl_logit.workbooks.odds_ratios.sheet import write_confidence
-from xl_logit.workbooks.templates.evaluate_rows import label_formulas, status_formula, write_rows
+from xl_logit.workbooks.templates.evaluate_rows import (
+    caution,
+    label_formulas,
+    status_formula,
+    write_rows,
+)
 from xl_logit.workbooks.templates.pasted_rows import PastedRows
 from xl_logit.workbooks.templates.tiers import MOST_ROWS
 
 FRAUD = Confusion(true_positives=40, false_positives=200, false_negatives=60, true_negatives=9_700)
 _CHURN_MODEL = (("Intercept", 1.7199), ("tenure", -0.0846))
 _INSTRUCTIONS = (
-    f"1. On Data, clear the example and paste up to {MOST_ROWS:,} rows under the headers: what "
+    f"1. On Data, paste up to {MOST_ROWS:,} rows under the headers: what "
     "happened in column A, and the model's probability in column B.",
     "2. Check that the status below reads OK. Unless the outcomes are 1/0, TRUE/FALSE or yes/no, "
     "type the one that the probabilities predict.",
@@ -39,17 +44,25 @@ _TABS = ("Start", "Data", "Threshold", "Performance", "Counts")
 
 
 def write(file: BinaryIO) -> None:
+    build(*_example(), Decision()).write(file)
+
+
+def _example() -> tuple[Flags, Floats]:
     with as_file(files("xl_logit.examples") / "churn.csv") as path:
         table = read_table(path)
     probability = Equation.from_names(_CHURN_MODEL).score(table).probability.round(4)
-    build(table.column("churned").numbers() == 1, probability, Decision()).write(file)
+    return table.column("churned").numbers() == 1, probability
 
 
 def build(
     actual: Flags, probability: Floats, decision: Decision, counts: Confusion = FRAUD
 ) -> Book:
     book = Book("Evaluate a model", order=_TABS)
-    rows = PastedRows(actual, probability, "Yes", "No", write_rows(book), fitted_here=False)
+    example = [
+        ("Yes" if event else "No", chance) for event, chance in zip(*_example(), strict=True)
+    ]
+    cells = write_rows(book, example)
+    rows = PastedRows(actual, probability, "Yes", "No", cells, caution(), fitted_here=False)
     confidence = _write_start(book, rows)
     _write_data(book, rows)
     write_evaluation(book, rows, decision, confidence)
@@ -74,6 +87,8 @@ def _write_start(book: Book, rows: PastedRows) -> Formula:
     page.sheet.make_room(status.top, 34)
     page.sheet.highlight(status, f'{status.local}<>"OK"', styles.WARNING.but(bold=True))
     book.define("scored_notice", status)
+    warning = page.text(caution(), styles.TEXT.but(indent=1), lines=2, name="caution")
+    page.sheet.highlight(warning, f'{warning.fixed}<>""', styles.WARNING)
     count, label = styles.COUNT.but(align="left", indent=1), styles.TEXT.but(indent=1)
     event, non_event = label_formulas()
     page.field("Event", Formula(event, rows.event), label, name="event_label", span=2)

@@ -1,11 +1,21 @@
 """odds.xlsx: typed coefficients, read as log-odds, odds and probability."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from xl_logit.workbooks.kit import Area, Between, Book, Formula, Page, either, sentence, styles
+from xl_logit.workbooks.kit import (
+    Area,
+    Between,
+    Book,
+    Formula,
+    Page,
+    either,
+    literal,
+    sentence,
+    styles,
+)
 from xl_logit.workbooks.kit.table import SheetColumn, Styled
 from xl_logit.workbooks.prediction import scales
 from xl_logit.workbooks.prediction.lines import Line, draw_lines, write_line_table
@@ -13,10 +23,11 @@ from xl_logit.workbooks.sentences import live, plain_text
 
 POINTS = 13
 _TYPED_NAME = styles.TEXT.but(format="@").as_input()
+_OF_THE_GROUP = ("group_name", "group_coefficient", "interaction")
+_SHIFT, _TILT = (f"IF(ISNUMBER({name}),{name},0)" for name in _OF_THE_GROUP[1:])
 _INSTRUCTIONS = (
     "1. Type a model's intercept and slope in the yellow cells, over the example.",
-    "2. To compare two groups, type the group's coefficient and any interaction. "
-    "For one line, clear both.",
+    "2. To compare two groups, type the group's coefficient and any interaction.",
     "3. Choose where the table starts and its step. The charts and tables follow.",
 )
 
@@ -37,6 +48,15 @@ class Typed:
     typed_odds: float | None = 1.42
     typed_log_odds: float | None = -0.32
 
+    @property
+    def shown(self) -> "Typed":
+        """Under another model, without what is left of the example's group."""
+        example = Typed()
+        if (self.intercept, self.slope) == (example.intercept, example.slope):
+            return self
+        left = [name for name in _OF_THE_GROUP if getattr(self, name) == getattr(example, name)]
+        return replace(self, **dict.fromkeys(left))
+
 
 def write(file: BinaryIO) -> None:
     build(Typed()).write(file)
@@ -50,6 +70,7 @@ def build(typed: Typed) -> Book:
         page.text(instruction, styles.SUBTITLE)
     left, _, right = page.split(3, 1, 10)
     _write_inputs(left, typed)
+    typed = typed.shown
     _write_converter(left, typed)
 
     workings = Page(book.sheet("Workings", hidden=True))
@@ -57,7 +78,7 @@ def build(typed: Typed) -> Book:
     x, lines = _lines(workings, typed, ready)
     right.heading(_heading(typed, ready))
     right.note("Log-odds follow a straight line, odds a curve, and probability an S.")
-    draw_lines(right, workings, x, "Value of the predictor", lines)
+    draw_lines(right, workings, x, workings.field("Axis", _predictor(typed)), lines)
     write_line_table(right, x, lines, Formula("TRUE", True))
     for line, equation in zip(lines, _equations(workings, typed), strict=True):
         _write_table(right, typed, x, line, equation)
@@ -69,11 +90,20 @@ def build(typed: Typed) -> Book:
 
 
 def _write_inputs(page: Page, typed: Typed) -> None:
+    def content(name: str) -> Any:
+        """The example's group goes when its intercept or slope is typed over."""
+        value, example = getattr(typed, name), Typed()
+        if name not in _OF_THE_GROUP or value != getattr(example, name):
+            return value
+        untouched = f"AND(intercept={example.intercept},slope={example.slope})"
+        own = literal(value) if isinstance(value, str) else value
+        return Formula(f'IF({untouched},{own},"")', getattr(typed.shown, name) or "")
+
     def number(label: str, name: str) -> None:
-        page.field(label, getattr(typed, name), name=name, rule=Between(), label_span=2)
+        page.field(label, content(name), name=name, rule=Between(), label_span=2)
 
     def text(label: str, name: str) -> None:
-        page.field(label, getattr(typed, name), _TYPED_NAME, name=name, span=2)
+        page.field(label, content(name), _TYPED_NAME, name=name, span=2)
 
     page.heading("The model")
     text("Predictor", "predictor_name")
@@ -120,8 +150,9 @@ def _write_converter(page: Page, typed: Typed) -> None:
 
 def _ready(workings: Page, typed: Typed) -> bool:
     ready = typed.intercept is not None and typed.slope is not None
-    optional = "group_coefficient,interaction,first_value,step"
-    test = f"AND(COUNT(intercept,slope)=2,COUNT({optional})=COUNTA({optional}))"
+    optional = ("group_coefficient", "interaction", "first_value", "step")
+    numeric = ",".join(f'OR(ISNUMBER({name}),{name}="")' for name in optional)
+    test = f"IFERROR(AND(COUNT(intercept,slope)=2,{numeric}),FALSE)"
     workings.field("Ready", Formula(test, ready), name="ready")
     return ready
 
@@ -155,7 +186,7 @@ def _lines(workings: Page, typed: Typed, ready: bool) -> tuple[Area, list[Line]]
         either("grouped", grouped, sentence(group, " = 1"), ""),
     ]
     names = [workings.field("Line", label) for label in labels]
-    second = "IF(grouped,[@first]+SUM(group_coefficient)+SUM(interaction)*[@x],[@first])"
+    second = f"IF(grouped,[@first]+{_SHIFT}+{_TILT}*[@x],[@first])"
     columns = [
         SheetColumn("Steps", points, key="steps"),
         SheetColumn("x", Formula("SUM(first_value)+[@steps]*IF(SUM(step)=0,1,step)", x), key="x"),
@@ -170,7 +201,7 @@ def _equations(workings: Page, typed: Typed) -> list[Area]:
     """Each group's own line, written out."""
     intercepts = np.cumsum([typed.intercept or 0.0, typed.group_coefficient or 0.0])
     slopes = np.cumsum([typed.slope or 0.0, typed.interaction or 0.0])
-    sums = [("intercept", "slope"), ("intercept,group_coefficient", "slope,interaction")]
+    sums = [("intercept", "slope"), (f"intercept,{_SHIFT}", f"slope,{_TILT}")]
     equations = [
         sentence(
             plain_text(f"SUM({intercept})", at_zero),

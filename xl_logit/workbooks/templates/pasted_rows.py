@@ -15,11 +15,22 @@ from xl_logit.stats.ranking import rank
 from xl_logit.stats.thresholds import ROUNDING
 from xl_logit.workbooks.evaluation.bands import write_band_table
 from xl_logit.workbooks.evaluation.judged_rows import LEFT_OUT, PREDICTED, JudgedRows
-from xl_logit.workbooks.kit import NOT_CACHED, Area, ArrayFormula, Formula, Page, Sheet, SheetColumn
-from xl_logit.workbooks.templates.tiers import Tier, corner, put_tiers
+from xl_logit.workbooks.kit import (
+    NOT_CACHED,
+    Area,
+    ArrayFormula,
+    Formula,
+    Page,
+    Sheet,
+    SheetColumn,
+    either,
+)
+from xl_logit.workbooks.templates.tiers import Tier, corner, put_block, put_tiers
+from xl_logit.workbooks.templates.workings import OverArrays, facts
 
 QUANTILES = 1_000
 UNUSED = 2
+_SMALL_AT_ONCE = "_xlfn.AGGREGATE(15,6,"
 _PREDICTED_COLUMN, _RARER_COLUMN, _SAMPLE_COLUMN, _BAND_COLUMN = 5, 6, 8, 14
 
 
@@ -33,6 +44,8 @@ class PastedRows(JudgedRows):
     non_event: str
     cells: tuple[Area, Area]
     """Of the outcomes and the probabilities. Both are "" in a row that does not count."""
+    caution: Formula
+    """Shown at the top of each sheet once there are rows to judge."""
     fitted_here: bool = True
     scope: str = "These figures use every complete row on the sheet Data."
 
@@ -41,7 +54,7 @@ class PastedRows(JudgedRows):
 
     def __post_init__(self) -> None:
         self.ranking = rank(self.actual, self.probability)
-        self.notice = Formula('IF(scored_ready,"",scored_notice)', "")
+        self.notice = either(self.ready, True, self.caution, Formula("scored_notice", ""))
 
     def write_bands(self, sheet: Sheet, threshold: Formula) -> None:
         self._write_row_helpers(sheet, threshold)
@@ -77,33 +90,35 @@ class PastedRows(JudgedRows):
             sheet.book.define(name, corner(area, "MAX(scored_extent,1)"))
 
     def _write_quantiles(self, page: Page) -> Area:
-        def quantiles(values: str, count: str, wanted: str) -> Formula:
-            place = f"MAX([@place],ROUNDUP([@place]*{count}/{QUANTILES},0))"
-            text = f"IF(AND({wanted},[@place]<={count}),SMALL({values},{place}),{UNUSED})"
-            return Formula(text, (NOT_CACHED,) * QUANTILES)
+        """AGGREGATE sorts once for a whole column of places, where SMALL starts afresh for each."""
+        places = page.table([SheetColumn("place", np.arange(1, 2 * QUANTILES + 1), key="place")])
 
-        rarer = "MIN(total_events,total_non_events)"
-        used = f"MIN(total_cases,{QUANTILES})+(total_cases>{QUANTILES})*MIN({rarer},{QUANTILES})"
-        both = page.sheet.area(page.row + 1, page.left + 1, QUANTILES, 2)
-        in_order = f"IF([@place]>{used},{UNUSED},SMALL({both},[@place]))"
-        columns = [
-            SheetColumn("place", np.arange(1, 2 * QUANTILES + 1), key="place"),
-            SheetColumn("all", quantiles("probability", "total_cases", "TRUE")),
-            SheetColumn("rarer", quantiles("rank_rarer", rarer, f"total_cases>{QUANTILES}")),
-            SheetColumn(
-                "in order", Formula(in_order, (NOT_CACHED,) * (2 * QUANTILES)), key="ordered"
-            ),
-        ]
-        return page.table(columns, ruled=False)["ordered"]
+        # Gnumeric has no AGGREGATE.
+        facts(
+            page, {"rank_aggregates": OverArrays(f"ISNUMBER({_SMALL_AT_ONCE}{places['place']},1))")}
+        )
+
+        def ordered(column: int, values: str, count: str, most: int, wanted: str) -> Area:
+            own = places["place"][:most]
+            place = f"IF({own}>{count},1,IF({count}>{most},ROUNDUP({own}*{count}/{most},0),{own}))"
+            found = f"IF(rank_aggregates,{_SMALL_AT_ONCE}{values},{place}),SMALL({values},{place}))"
+            text = f"IF({wanted},{found}*({own}<={count})+{UNUSED}*({own}>{count}),{UNUSED})"
+            return put_block(page.sheet, page.sheet.area(own.top, page.left + column, most), text)
+
+        rarer, many = "MIN(total_events,total_non_events)", f"total_cases>{QUANTILES}"
+        of_all = ordered(1, "probability", "total_cases", QUANTILES, "total_cases>0")
+        both = of_all.through(ordered(2, "rank_rarer", rarer, QUANTILES, f"AND({many},{rarer}>0)"))
+        return ordered(3, str(both), str(2 * QUANTILES), 2 * QUANTILES, "TRUE")
 
     def count(self, predicted: int, actual: int) -> str:
         return f"COUNTIFS(predicted,{predicted},actual,{actual})"
 
     def total(self, expression: str) -> str:
-        return f"SUM(IF(ISNUMBER(actual),{expression},0))"
+        # Dividing by a test picks rows out several times as fast as IF does in Calc.
+        return f"SUM(IFERROR(({expression})/ISNUMBER(actual),0))"
 
     def frequency(self, actual: int, values: str, edges: str) -> str:
-        return f"FREQUENCY(IF(actual={actual},{values},{LEFT_OUT}),{edges})"
+        return f"FREQUENCY(IFERROR(({values})/(actual={actual}),{LEFT_OUT}),{edges})"
 
     def cut_above(self, cases: str) -> str:
         top = "MAX(probability)"

@@ -29,7 +29,7 @@ class Tier:
         return area[self.first - 1 : self.last]
 
 
-_ENDS = (0, 500, 2_000, 5_000, 10_000, MOST_ROWS)
+_ENDS = (0, 500, 1_500, 3_000, 5_000, 7_500, 10_000, 15_000, MOST_ROWS)
 TIERS = tuple(Tier(number, a + 1, b) for number, (a, b) in enumerate(pairwise(_ENDS), start=1))
 
 

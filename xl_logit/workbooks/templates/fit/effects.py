@@ -3,8 +3,10 @@
 from xl_logit.explain.notes import SHORT_CONSTANT, SHORT_REPEATS
 from xl_logit.model.estimates import Role
 from xl_logit.model.findings import Findings
+from xl_logit.reading.cells import BLANK_LEVEL
+from xl_logit.wording import shortened
 from xl_logit.workbooks.kit import Book, Formula, Page, either, sentence
-from xl_logit.workbooks.labels import short_text
+from xl_logit.workbooks.labels import short_text, trimmed_text
 from xl_logit.workbooks.odds_ratios.coefficients import LiveTerms, write_coefficients
 from xl_logit.workbooks.odds_ratios.effect import UNUSED, Effect
 from xl_logit.workbooks.odds_ratios.fitted_effects import fitted_effects
@@ -13,9 +15,11 @@ from xl_logit.workbooks.odds_ratios.wording import MORE, VERSUS, WHERE, subject
 from xl_logit.workbooks.prediction.choices import Choices
 from xl_logit.workbooks.prediction.model_cells import ModelCells
 from xl_logit.workbooks.sentences import live, plain_text
-from xl_logit.workbooks.templates.fit.workings import MOST_PREDICTORS, TERMS, counter, filled
+from xl_logit.workbooks.templates.fit.sizes import MOST_PREDICTORS, TERMS
+from xl_logit.workbooks.templates.workings import first_where, only_if, table
 
-MOST_EFFECTS = 54  # a number interacting with 12 levels, and nine more terms
+MOST_EFFECTS = 73  # a number with blanks interacting with 12 levels, and 16 more terms
+_LONGEST = 60  # of a comparison, which has two lines
 
 
 def write_odds_ratios(
@@ -25,42 +29,35 @@ def write_odds_ratios(
     sheet, workings, confidence = start_odds_ratios(
         book, model, choices.confidence or example.confidence
     )
-    sheet.note("Limits are Wald's. Grey points have limits that include 1.")
-    known = fitted_effects(workings, example, example.odds_ratios, choices.steps)
+    sheet.note("Limits are Wald's, and grey ones include 1. To change a step, type it on Start.")
+    known = fitted_effects(workings, example, example.odds_ratios, {})
     padded = [*known, *[UNUSED] * (MOST_EFFECTS - len(known))]
     effects = [_effect(row, values) for row, values in enumerate(padded, start=1)]
-    write_effects(sheet, workings, model, effects, confidence.z, choices.steps)
+    write_effects(sheet, workings, model, effects, confidence.z, {})
     _write_coefficients(book, model, example, confidence.z)
     return confidence
 
 
 def _list_comparisons(page: Page) -> None:
     """Each predictor's changes within each group of its partner. One takes two terms at most."""
-    groups = "IF([@partner]=0,1,INDEX(predictor_groups,[@partner]))"
-    own_terms = "IF([@slot]>predictor_count,0,INDEX(column_terms,INDEX(slot_columns,[@slot])))"
-    columns = [
-        counter("slot", MOST_PREDICTORS),
-        filled("partner", "INDEX(predictor_partners,[@slot])", MOST_PREDICTORS, named=False),
-        filled("slot_groups", groups, MOST_PREDICTORS),
-        filled("slot_comparisons", f"[@slot_groups]*{own_terms}", MOST_PREDICTORS),
-        filled("slot_ends", "SUMPRODUCT(slot_comparisons*([slot]<=[@slot]))", MOST_PREDICTORS),
-    ]
-    page.table(columns)
-    formulas = _terms_compared() | _comparison_words()
-    columns = [
-        counter("row", MOST_EFFECTS),
-        *(
-            filled(name, text, MOST_EFFECTS, named=name.startswith("listed_"))
-            for name, text in formulas.items()
-        ),
-    ]
-    page.table(columns)
-    picks = "IFERROR(MATCH([@row],listed_ranks,0),0)"
-    page.table([counter("row", MOST_EFFECTS), filled("listed_picks", picks, MOST_EFFECTS)])
-
-
-def _if_listed(formulas: dict[str, str], otherwise: str) -> dict[str, str]:
-    return {name: f"IF([@slot]=0,{otherwise},{text})" for name, text in formulas.items()}
+    changes = "IF([@slot]>predictor_count,0,[@slot_terms]+[@slot_flags])"
+    typed = "INDEX(typed_steps,[@slot_step_rows])"
+    usual = "[@slot_usual_steps]"
+    header = trimmed_text("step_headers")
+    slots = {
+        "slot_groups": "IF([@predictor_partners]=0,1,"
+        "INDEX(predictor_groups,[@predictor_partners]))",
+        "slot_comparisons": f"[@slot_groups]*{changes}",
+        "slot_ends": "IF([@slot]=1,0,[@slot_ends-1])+[@slot_comparisons]",
+        "slot_step_rows": first_where(f"({header}=[@predictor_names])*ISNUMBER(typed_steps)"),
+        "slot_steps": f"IF([@slot_step_rows]*{usual}=0,{usual},IF({typed}>0,{typed},{usual}))",
+    }
+    table(page, "slot", MOST_PREDICTORS, slots)
+    slot = "IF([@row]>MAX(slot_ends),0,1+SUMPRODUCT(1*(slot_ends<[@row])))"
+    listed = only_if("[@slot]>0", _terms_compared()) | only_if("[@slot]>0", _in_words(), '""')
+    picks = {"listed_picks": "IFERROR(MATCH([@row],listed_ranks,0),0)"}
+    formulas = {"slot": slot} | listed | picks
+    table(page, "row", MOST_EFFECTS, formulas, named="listed_")
 
 
 def _terms_compared() -> dict[str, str]:
@@ -69,47 +66,48 @@ def _terms_compared() -> dict[str, str]:
 
     partner_level = "IF([@partner_levels]>0,[@group]-2,0)"
     product = (
-        f"fit_main_terms+1+IF([@column]=fit_first_column,[@change]*fit_second_terms+{partner_level},"
+        f"fit_main_terms+1+IF([@slot]=fit_first_slot,[@change]*fit_second_terms+{partner_level},"
         f"{partner_level}*fit_second_terms+[@change])"
     )
-    formulas = {
-        "column": "INDEX(slot_columns,[@slot])",
+    return {
         "within": "[@row]-1-INDEX(slot_ends,[@slot])+INDEX(slot_comparisons,[@slot])",
         "change": "INT([@within]/INDEX(slot_groups,[@slot]))",
         "group": "1+MOD([@within],INDEX(slot_groups,[@slot]))",
         "partner": "INDEX(predictor_partners,[@slot])",
         "partner_levels": "IF([@partner]=0,0,INDEX(predictor_levels,[@partner]))",
-        "weight": "IF([@partner]=0,0,IF([@partner_levels]>0,1*([@group]>1),"
+        "is_flag": "[@change]>=INDEX(slot_terms,[@slot])",
+        "stated": "IF([@partner]=0,0,IF([@partner_levels]>0,1*([@group]>1),"
         "INDEX(predictor_stated,[@partner],[@group])))",
-        "main": "INDEX(column_last_terms,[@column]-1)+1+[@change]",
+        "weight": "IF([@is_flag],0,[@stated])",
+        "main": "INDEX(slot_last_terms,[@slot])-INDEX(slot_terms,[@slot])"
+        "-INDEX(slot_flags,[@slot])+1+[@change]",
         "product": f"IF([@weight]=0,[@main],{product})",
         "kept": "INDEX(term_kept,[@main])*INDEX(term_kept,[@product])",
         "listed_ranks": "SUMPRODUCT([kept]*([row]<=[@row]))",
-        "span": "IF(INDEX(slot_is_two_valued,[@slot])=1,"
+        "span": "IF(AND(INDEX(slot_is_two_valued,[@slot])=1,NOT([@is_flag])),"
         "INDEX(slot_highs,[@slot])-INDEX(slot_lows,[@slot]),1)",
-        "listed_steps": "INDEX(slot_steps,[@slot])",
+        "listed_steps": "IF([@is_flag],0,INDEX(slot_steps,[@slot]))",
         "listed_logs": "[@span]*(INDEX(term_estimates,[@main])"
         "+[@weight]*INDEX(term_estimates,[@product]))",
         "listed_errors": f"[@span]*SQRT(MAX(0,{covariance('main', 'main')}+[@weight]*"
         f"(2*{covariance('main', 'product')}+[@weight]*{covariance('product', 'product')})))",
     }
-    slot = "IF([@row]>MAX(slot_ends),0,1+SUMPRODUCT(1*(slot_ends<[@row])))"
-    return {"slot": slot} | _if_listed(formulas, "0")
 
 
-def _comparison_words() -> dict[str, str]:
+def _in_words() -> dict[str, str]:
     def value(slot: str, level: str, number: str) -> str:
         label = short_text(f"INDEX(level_labels,{level},{slot})")
         return f"IF(INDEX(predictor_levels,{slot})>0,{label},{plain_text(number, 0).text})"
 
-    group = value("[@partner]", "[@group]", "[@weight]")
-    formulas = {
+    group = value("[@partner]", "[@group]", "[@stated]")
+    start = "IF([@is_flag],INDEX(slot_medians,[@slot]),INDEX(slot_lows,[@slot]))"
+    end = value("[@slot]", "[@change]+2", "INDEX(slot_highs,[@slot])")
+    return {
         "listed_names": "INDEX(predictor_labels,[@slot])",
-        "listed_starts": value("[@slot]", "1", "INDEX(slot_lows,[@slot])"),
-        "listed_ends": value("[@slot]", "[@change]+2", "INDEX(slot_highs,[@slot])"),
+        "listed_starts": value("[@slot]", "1", start),
+        "listed_ends": f'IF([@is_flag],"{BLANK_LEVEL}",{end})',
         "listed_groups": f'IF([@partner]=0,"",INDEX(predictor_labels,[@partner])&" = "&{group})',
     }
-    return _if_listed(formulas, '""')
 
 
 def _effect(row: int, values: Effect) -> Effect:
@@ -139,13 +137,17 @@ def _effect(row: int, values: Effect) -> Effect:
     scale = f"IF({step}>0,{step},1)"
     return Effect(
         cell(name.text, values.predictor),
-        cell(comparison.text, values.comparison),
+        cell(short_text(comparison.text, _LONGEST), _cut(values.comparison)),
         cell(listed("steps").text, values.usual_step),
         cell(f"{scale}*{listed('logs').text}", values.log_ratio),
         cell(f"{scale}*{listed('errors').text}", values.std_error),
         cell(either(grouped, True, *subjects).text, values.subject),
         Formula(f"predictor_count>1+({grouped})", values.adjusted.value),
     )
+
+
+def _cut(words: Formula) -> Formula:
+    return Formula(words.text, shortened(words.value, _LONGEST, "…"))
 
 
 def _write_coefficients(book: Book, model: ModelCells, example: Findings, z: Formula) -> None:

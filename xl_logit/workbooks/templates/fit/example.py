@@ -5,6 +5,8 @@ from random import Random
 from typing import Any
 
 HEADERS = ("Churned", "Tenure", "Monthly charge", "Contract", "Support calls", "Autopay")
+UNDECIDED = 20
+"""So many of the last customers have no outcome yet."""
 CONTRACTS = {"Monthly": 0.0, "One year": -1.0, "Two years": -1.9}
 NEW_ROWS = (
     ("Customer", *HEADERS[1:]),
@@ -14,11 +16,11 @@ NEW_ROWS = (
 )
 
 
-def example_rows(count: int = 300) -> list[tuple[Any, ...]]:
+def example_rows(count: int = 320) -> list[tuple[Any, ...]]:
     # Only Random.random is promised to give the same numbers in every version of Python.
     draw = Random(7).random
-    rows: list[tuple[Any, ...]] = [HEADERS]
-    for _ in range(count):
+    rows: list[tuple[Any, ...]] = [(*HEADERS, "Customer")]
+    for number in range(count):
         tenure, charge, calls = 1 + int(60 * draw()), 20 + int(90 * draw()), int(6 * draw() ** 2)
         contract = list(CONTRACTS)[int(3 * draw() ** 1.6)]
         autopay = draw() < 0.4
@@ -26,7 +28,10 @@ def example_rows(count: int = 300) -> list[tuple[Any, ...]]:
             CONTRACTS[contract] - 0.055 * tenure + 0.015 * charge + 0.35 * calls - 0.3 * autopay
         )
         churned = draw() < 1 / (1 + math.exp(-log_odds))
-        rows.append((_yes_no(churned), tenure, charge, contract, calls, _yes_no(autopay)))
+        outcome = _yes_no(churned) if number < count - UNDECIDED else None
+        rows.append(
+            (outcome, tenure, charge, contract, calls, _yes_no(autopay), f"C-{1001 + number}")
+        )
     return rows
 
 

@@ -19,11 +19,13 @@ class Pasted:
     switches: Mapping[str, str] = field(default_factory=dict)
     """By header."""
     interaction: tuple[str, str] | None = None
+    outcome: str | None = None
 
     def fitted(self) -> Findings:
         headers, *rows = self.rows
         outcome, *pair = (
-            f"`{name.replace('`', '``')}`" for name in (headers[0], *(self.interaction or ()))
+            f"`{name.replace('`', '``')}`"
+            for name in (self.outcome or headers[0], *(self.interaction or ()))
         )
         model = fit(
             pd.DataFrame(rows, columns=list(headers), dtype=object),

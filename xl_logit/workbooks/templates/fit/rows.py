@@ -1,140 +1,109 @@
-"""The hidden sheet Rows: each pasted row cleaned, encoded and scored, in the row it has on Data."""
+"""The hidden sheet Rows: each pasted row's outcome, terms and score, in the row it has on Data."""
 
 from collections.abc import Callable
 from functools import partial
 
-from xl_logit.limits import EXCEL_ROWS
-from xl_logit.reading.cells import MISSING_WORDS
-from xl_logit.workbooks.kit import Area, Page, Sheet, SheetTable
-from xl_logit.workbooks.labels import is_one_of, trimmed_text
+from xl_logit.reading.cells import PLACEHOLDERS
+from xl_logit.workbooks.kit import Area, Sheet, SheetTable
+from xl_logit.workbooks.labels import is_one_of
 from xl_logit.workbooks.prediction.codes import number_in
-from xl_logit.workbooks.templates.fit.workings import COLUMNS, OFF, TERMS, facts
-from xl_logit.workbooks.templates.tiers import MOST_ROWS, TIERS, Tier, corner, put_tiers
+from xl_logit.workbooks.templates.data_sheet import pasted
+from xl_logit.workbooks.templates.fit.cells import EVENT, ColumnCells, rows_of
+from xl_logit.workbooks.templates.fit.sizes import COLUMNS, MOST_PREDICTORS, TERMS
+from xl_logit.workbooks.templates.fit.slots import count_gaps
+from xl_logit.workbooks.templates.fit.terms import term_values
+from xl_logit.workbooks.templates.tiers import MOST_ROWS, TIERS, Tier, corner, put_block, put_tiers
 
-ERROR = "#ERROR!"
-"""Stands for any error cell but #N/A, which is a missing value."""
-
-
-def is_missing_word(cells: str) -> str:
-    return is_one_of(cells, ["", *sorted(MISSING_WORDS)])
-
-
-def _pasted(first_row: int, last_row: int | str, first_column: int, last_column: int) -> str:
-    return f"INDEX(pasted,{first_row},{first_column}):INDEX(pasted,{last_row},{last_column})"
-
-
-def measure_data(page: Page) -> None:
-    """Data is reached only by position in the whole sheet, which no deletion or move disturbs."""
-    page.sheet.book.define("pasted", f"Data!$1:${EXCEL_ROWS}")
-    ends = {}
-    for tier in TIERS:
-        cells = _pasted(tier.first + 1, tier.last + 1, 1, COLUMNS)
-        last = f"MAX((1-ISBLANK({cells}))*(ROW({cells})-1))"
-        ends[f"fit_end_of_tier_{tier.number}"] = f"IF(COUNTA({cells})=0,0,{last})"
-    facts(page, ends, arrays=True)
-    facts(
-        page,
-        {
-            "fit_height": f"MAX(2,{','.join(ends)})",
-            "fit_cells_below": f"COUNTA({_pasted(MOST_ROWS + 2, 'ROWS(pasted)', 1, COLUMNS)})",
-            "fit_cells_beside": f"COUNTA(pasted)-COUNTA({_pasted(1, 'ROWS(pasted)', 1, COLUMNS)})",
-        },
-    )
+_ROWS_USED = "fit_rows_to_fit"
 
 
 def write_rows(sheet: Sheet, terms: SheetTable) -> tuple[Area, Area]:
     """Returns the columns of actual outcomes and probabilities, empty text in unused rows."""
-    book = sheet.book
-    cleaned = [
-        put_tiers(sheet, column, f"Column {column}", "fit_height", partial(_cleaned, column), '""')
-        for column in range(1, COLUMNS + 1)
-    ]
-    cells = cleaned[0].through(cleaned[-1])
-    book.define("fit_cells", cells)
-    for column, area in enumerate(cleaned, start=1):
-        book.define(f"column_{column}", corner(area, "fit_height"))
-
-    def add(place: int, name: str, formula: "partial[str]", idle: str = "0") -> Area:
-        area = put_tiers(sheet, COLUMNS + place, name, "fit_height", formula, idle)
-        book.define(name, corner(area, "fit_height"))
-        return area
-
-    add(1, "row_filled", partial(_filled, cells))
-    used = add(2, "row_used", partial(_used, cells))
-    sign = add(3, "row_sign", partial(_sign, cleaned[0], used))
-    formulas = {term: partial(_design, terms, term, used, sign) for term in range(1, TERMS + 1)}
+    for tier in TIERS:
+        sheet.book.define(rows_of(tier), pasted(tier.first + 1, tier.last + 1, 1, COLUMNS))
     encoded = [
-        put_tiers(sheet, COLUMNS + 5 + term, f"Term {term}", "fit_rows_to_fit", formula, "0")
-        for term, formula in formulas.items()
+        put_tiers(sheet, term, f"Term {term}", _ROWS_USED, partial(_design, terms, term), "0")
+        for term in range(1, TERMS + 1)
     ]
     design = encoded[0].through(encoded[-1])
-    book.define("fit_design", corner(design, "fit_height", "fit_size"))
-    actual = add(4, "row_actual", partial(_actual, sign), '""')
-    return actual, add(5, "row_probability", partial(_probability, design, sign), '""')
+    sheet.book.define("fit_design", corner(design, "data_height", "fit_size"))
+    sheet.book.define("fit_terms_by_row", design)
+    # In halves, as Calc counts what is in a named formula towards its limit on length.
+    sheet.book.define("fit_room", pasted(2, MOST_ROWS + 1, 1, COLUMNS))
+    half, gaps = (sheet.area(2, TERMS + step, MOST_ROWS) for step in (1, 2))
+    odd, even = (count_gaps(sheet.book, range(at, MOST_PREDICTORS + 1, 2)) for at in (1, 2))
+    areas = {"half": put_block(sheet, half, odd), "gaps": put_block(sheet, gaps, f"{half}+{even}")}
+
+    def add(name: str, text: str | Callable[[Tier], str], rows: str = "data_height") -> None:
+        """In `text`, a name in braces is an earlier column."""
+
+        def formula(tier: Tier) -> str:
+            own = {key: tier.of(area).local for key, area in areas.items()}
+            own["design"] = corner(tier.of(design).local, len(tier), "fit_size")
+            return text.format(**own) if isinstance(text, str) else text(tier)
+
+        idle = '""' if name in ("text", "outcome", "actual", "probability") else "0"
+        areas[name] = put_tiers(sheet, TERMS + 1 + len(areas), name, rows, formula, idle)
+
+    add("place", lambda tier: f"ROW({rows_of(tier)})-1")
+    add("text", _outcome_text)
+    add("outcome", f"IF(COUNT({{text}})>0,{{text}},IFERROR({number_in('{text}')},{{text}}))")
+    add("known", '1*({outcome}<>"")')
+    add("event", "{known}*({outcome}=fit_event)")
+    add("tally", f"{{known}}+{EVENT}*{{event}}")
+    add("filled", _filled)
+    add("used", "{known}*({gaps}<fit_gaps_that_drop)")
+    add("used_tally", "{used}*{tally}")
+    add("sign", "{used}*(2*{event}-1)")
+    add("log_odds", "MMULT({design},fit_solution)", "fit_rows_solved")
+    add("unseen", _UNSEEN, "fit_rows_solved")
+    add("actual", 'IF({used}=1,{event},"")', "scored_extent")
+    add("probability", f'IF({{used}}=1,{chance("{log_odds}")},"")', "scored_extent")
+    add("key", _KEY, "scored_extent")
+    for name, area in areas.items():
+        sheet.book.define(f"row_{name}", corner(area, "data_height"))
+    return areas["actual"], areas["probability"]
 
 
-def _cleaned(column: int, tier: Tier) -> str:
-    """A number, trimmed text, or empty text for a blank."""
-    cells = _pasted(tier.first + 1, tier.last + 1, column, column)
-    text = trimmed_text(cells)
-    label = f'IF({is_missing_word(text)},"",{text})' if column == 1 else text
-    read = f"IF(ISNUMBER({cells}),{cells},IFERROR({number_in(text)},{label}))"
-    guarded = f'IFERROR({read},IF(ISNA({cells}),"","{ERROR}"))'
-    return f'IF(COUNTA({cells})=0,"",IF(COUNT({cells})={len(tier)},{cells},{guarded}))'
+def chance(log_odds: str) -> str:
+    """EXP overflows only where the probability is 0 to 300 places."""
+    return f"IFERROR(1/(1+EXP(-{log_odds})),0)"
 
 
-def _filled(cells: Area, tier: Tier) -> str:
-    return f'1*(MMULT(1*({tier.of(cells).local}<>""),column_ones)>0)'
+# The log-odds that one Newton step gives without the row itself (Pregibon 1981), from its leverage.
+_UNSEEN = (
+    "{log_odds}-fit_flattery*({sign}-TANH({log_odds}/2))/2/(1E-12+ABS(fit_rows_used/"
+    "MMULT(MMULT({design},fit_inverse)*{design},fit_term_ones)-(1-TANH({log_odds}/2)^2)/4))"
+)
+KEY_ROWS = 100_000
+# A whole number that sorts the ranked list: by its group, then its probability, then its row.
+_KEY = (
+    "{filled}*IF(list_choice=3,1-{event},1)*((ROUND(1E+8*"
+    f"{chance('{log_odds}')},0)+2E+8*(list_choice=1)*(1-{{known}})+1)*{KEY_ROWS}-{{place}})"
+)
 
 
-def _used(cells: Area, tier: Tier) -> str:
-    """1 where no column in use lacks a value. Among numbers, any text left here means missing."""
-    block = tier.of(cells).local
-    present = f'ISNUMBER({block})+TRANSPOSE(column_words>0)*({block}<>"")'
-    return f"1*(MMULT(1*({present}=0),1*(column_kinds<>{OFF}))=0)"
+def _outcome_text(tier: Tier) -> str:
+    """Trimmed, and empty for a blank. A column of numbers alone is left as it is."""
+    cells = ColumnCells("fit_outcome", rows_of(tier))
+    blank = is_one_of(cells.text, sorted(PLACEHOLDERS - {"-", "unknown"}))
+    text = f"LEFT({cells.text},32767*(1-{blank}))"
+    return f'IF(COUNT({cells.raw})=COUNTA({cells.raw}),IFERROR({cells.stored},""),{text})'
 
 
-def _sign(outcome: Area, used: Area, tier: Tier) -> str:
-    """1 for an event, -1 for a non-event and 0 for a row that is not used."""
-    return f"{tier.of(used).local}*(2*({tier.of(outcome).local}=fit_event)-1)"
+def _filled(tier: Tier) -> str:
+    block = pasted(tier.first + 1, tier.last + 1, 1, "fit_width")
+    some = f"1*(MMULT(1-ISBLANK({block}),{corner('fit_ones', 'fit_width')})>0)"
+    return f"IF(MAX(column_filled)=data_height,1,{some})"
 
 
-def term_values(cell: Callable[[str], str], first: int | str, last: int | str, used: str) -> str:
-    """A term's values in some rows: the product of one or two numbers or 0/1 indicators.
-
-    `cell` gives the address of the term's cell in a column of the table of terms.
-    """
-
-    def part(side: str) -> str:
-        column, level = cell(f"term_{side}_columns"), cell(f"term_{side}_levels")
-        cells = f"INDEX(fit_cells,{first},{column}):INDEX(fit_cells,{last},{column})"
-        indicator = f"1*({cells}=INDEX(fit_level_values,{level},{column}))"
-        return f"IF({level}>0,{indicator},IF({used}=1,{cells},0))"
-
-    return f"{part('first')}*IF({cell('term_second_columns')}=0,1,{part('second')})"
-
-
-def _design(terms: SheetTable, term: int, used: Area, sign: Area, tier: Tier) -> str:
-    """The standardised term times the row's sign, which folds the outcome into the design."""
-    signs = tier.of(sign).local
+def _design(terms: SheetTable, term: int, tier: Tier) -> str:
+    """The term, standardised. Past the data, the example's remains may be unreadable."""
     if term == 1:
-        return signs
+        return "1"
 
     def cell(key: str) -> str:
         return str(terms[key][term - 1])
 
-    values = term_values(cell, tier.first, tier.last, tier.of(used).local)
-    standardised = f"({values}-{cell('term_means')})/{cell('term_spreads')}"
-    return f"IF({term}>fit_size,0,{signs}*{standardised})"
-
-
-def _actual(sign: Area, tier: Tier) -> str:
-    signs = tier.of(sign).local
-    return f'IF(fit_ok,IF({signs}=0,"",({signs}+1)/2),"")'
-
-
-def _probability(design: Area, sign: Area, tier: Tier) -> str:
-    signs = tier.of(sign).local
-    log_odds = f"{signs}*MMULT({corner(tier.of(design), len(tier), 'fit_size')},fit_solution)"
-    # EXP overflows only where the probability is 0 to 300 places.
-    return f'IF(fit_ok,IF({signs}=0,"",IFERROR(1/(1+EXP(-{log_odds})),0)),"")'
+    standardised = f"({term_values(cell, tier)}-{cell('term_means')})/{cell('term_spreads')}"
+    return f"IF({term}>fit_size,0,IFERROR({standardised},0))"

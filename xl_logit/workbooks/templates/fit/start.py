@@ -1,198 +1,240 @@
-"""The sheet Start: instructions, the status, the choices, and what was made of each column."""
+"""The sheet Start: the picks, the status and the answer; below, each column and the choices."""
 
 from typing import Any
 
-from xl_logit.data.screening import Unusable
+from openpyxl.utils import get_column_letter
+
 from xl_logit.explain.notes import LEFT_OUT_AS_REDUNDANT
 from xl_logit.explain.slots import fill
 from xl_logit.model.estimates import Role
-from xl_logit.model.findings import Findings
-from xl_logit.workbooks.kit import Book, Formula, OneOf, Page, SheetColumn, either, styles
-from xl_logit.workbooks.labels import short, short_text, trimmed
-from xl_logit.workbooks.prediction.scales import SPARE_INPUT
+from xl_logit.wording import shortened
+from xl_logit.workbooks.kit import (
+    Between,
+    Book,
+    Formula,
+    OneOf,
+    Page,
+    SheetColumn,
+    either,
+    sentence,
+    styles,
+    tile_widths,
+)
+from xl_logit.workbooks.labels import short_text, trimmed, trimmed_text
+from xl_logit.workbooks.prediction import scales
+from xl_logit.workbooks.prediction.model_cells import ModelCells
 from xl_logit.workbooks.sentences import live
-from xl_logit.workbooks.templates.fit import columns
+from xl_logit.workbooks.templates.fit import columns, dashboard
+from xl_logit.workbooks.templates.fit.case_picker import PICKED
 from xl_logit.workbooks.templates.fit.caution import caution
-from xl_logit.workbooks.templates.fit.columns import SKIP, SWITCHES, USE
+from xl_logit.workbooks.templates.fit.cells import rows_in
+from xl_logit.workbooks.templates.fit.choice import SIDES
 from xl_logit.workbooks.templates.fit.pasted import Pasted
+from xl_logit.workbooks.templates.fit.sizes import COLUMNS, TERMS
 from xl_logit.workbooks.templates.fit.status import OK
-from xl_logit.workbooks.templates.fit.workings import (
-    CATEGORY,
-    MOST_LEVELS,
-    MOST_PREDICTORS,
-    NUMBER,
-    TERMS,
-)
-from xl_logit.workbooks.templates.tiers import MOST_ROWS
+from xl_logit.workbooks.templates.fit.twin import Twin
+from xl_logit.workbooks.templates.tiers import MOST_ROWS, corner
+from xl_logit.workbooks.templates.workings import joined, table
 
+MOST_SWITCHES, MOST_STEPS = 28, 8
 _INSTRUCTIONS = (
-    "1. On Data, clear the example with the Delete key and paste yours at A1: headers in row 1, "
-    f"the outcome in column A, then up to {MOST_PREDICTORS} predictors and {MOST_ROWS:,} rows.",
-    "2. Check the event below, and switch off any predictor that you do not want.",
-    "3. When the status reads OK, read on from Odds ratios. Yellow cells are yours to change.",
-)
-_LIMITS = (
-    "Every figure comes from the rows that were fitted, which flatters the model a little. "
-    "Cross-validation and Firth's method are beyond formulas: xl-logit report has both."
+    f"Paste your export on Data at A1, with its headers: up to {COLUMNS} columns and {MOST_ROWS:,} "
+    "rows. Pick the outcome, read on, and see whom to call on Ranked."
 )
 _ONE_LINE = styles.TEXT.but(wrap=False, shrink=True)
-_PICKED = _ONE_LINE.but(format="@")  # or Excel reads a pick such as 1-30 as a date
-_SWITCH = SPARE_INPUT.but(align="left", indent=1, box=styles.RULE)
+_LONGEST_HEADER = 40
 _NUMBER = "Number"
-_CATEGORY = "Category of {levels:.0f} levels, compared with {reference}"
+_CATEGORY = "{levels:.0f} levels, compared with {reference}"
+_HEADERS = OneOf("fit_headers", strict=False)
 
 
-def write_start(
-    book: Book, pasted: Pasted, example: Findings, event: Formula, auc: Formula
-) -> None:
-    page = book.page("Start", (22, 24, 3, 8, 28, 13, 46, 9))
-    page.title("Logistic regression in a plain workbook")
-    for instruction in _INSTRUCTIONS:
-        page.text(instruction, styles.SUBTITLE.but(colour=styles.INK))
-    page.gap(8)
-    page.sheet.put(page.row, page.left, "Status", styles.CALLOUT.but(bold=True))
-    status = page.sheet.put(
-        page.row,
-        page.left + 1,
+def write_start(book: Book, workings: Page, model: ModelCells, twin: Twin) -> None:
+    page = book.page("Start", tile_widths())
+    book.define("fit_headers", corner("column_headers", "fit_width"))
+    page.title("Paste, pick the outcome, read the answer", _INSTRUCTIONS)
+    _write_picks(page, twin)
+    _write_status(page, dashboard.verdict(model, twin))
+    dashboard.write_figures(page, model, twin)
+    dashboard.draw_charts(page, workings, twin)
+    page.page_break()
+    left, right = page.split(10, 5)
+    _write_columns(left, workings, twin)
+    _write_choices(right, twin.pasted)
+    _write_fit(right, workings, twin)
+
+
+def _write_picks(page: Page, twin: Twin) -> None:
+    pasted, found = twin.pasted, twin.findings
+    first = Formula("INDEX(column_headers,1)", trimmed(pasted.rows[0][0]))
+    usual = Formula('IF(fit_usual_event=0,"",INDEX(outcome_labels,fit_usual_event))', found.event)
+    events = OneOf("fit_outcome_labels", strict=False)
+    picks = (
+        ("Outcome", pasted.outcome or first, _HEADERS),
+        ("Event", pasted.event or usual, events),
+    )
+    for band, (label, value, rule) in zip(page.split(4, 4), picks, strict=True):
+        look = styles.STRONG.but(indent=1)
+        band.field(label, value, PICKED, name=label.lower(), rule=rule, label_style=look, span=2)
+    page.gap()
+    page.gap(4)
+
+
+def _write_status(page: Page, verdict: Formula) -> None:
+    sheet, bold = page.sheet, styles.CALLOUT.but(bold=True)
+    status = page.field(
+        "Status",
         Formula("fit_status", OK),
-        styles.CALLOUT.but(bold=True),
-        span=page.columns - 1,
-        lines=3,
+        bold,
         name="status",
+        label_style=bold,
+        span=page.columns - 1,
     )
-    whole = page.sheet.area(page.row, page.left, 1, page.columns)
-    page.sheet.highlight(whole, f'{status.fixed}<>"{OK}"', styles.WARNING)
-    page.gap()
-    warning = page.text(
-        caution(example, event), styles.TEXT.but(indent=1, wrap=False, shrink=True), name="caution"
+    sheet.make_room(status.top, 31)
+    page.text(
+        verdict, bold.but(size=12, colour=styles.NAVY, wrap=False, shrink=True), name="verdict"
     )
-    page.sheet.highlight(warning, f'{warning.fixed}<>""', styles.WARNING)
-    left, _, right = page.split(2, 1, 5)
-    _write_choices(left, pasted, example)
-    _write_fit(left, example, auc)
-    _write_predictors(right, pasted, example)
-    page.resume(left, right)
-    page.note(_LIMITS)
-    page.fit_one_page()
+    both = sheet.area(status.top, page.left, 2, page.columns)
+    sheet.highlight(both, f'{status.fixed}<>"{OK}"', styles.WARNING)
+    warning = page.text(caution(), styles.TEXT.but(size=9, indent=1), lines=2, name="caution")
+    sheet.highlight(warning, f'{warning.fixed}<>""', styles.WARNING)
 
 
-def _write_choices(page: Page, pasted: Pasted, example: Findings) -> None:
-    page.heading("What to predict")
-    outcome = Formula('IF(fit_rows=0,"",INDEX(column_labels,1))', short(example.outcome.column))
-    page.field("Outcome", outcome, _ONE_LINE)
-    usual = Formula(
-        'IF(fit_usual_event=0,"",INDEX(fit_level_labels,fit_usual_event,1))', example.event
+def _write_columns(page: Page, workings: Page, twin: Twin) -> None:
+    table(workings, "column", COLUMNS, {"column_readings": _reading()})
+    headers = [*twin.pasted.rows[0], *[""] * COLUMNS][:COLUMNS]
+    predictors, by_column = twin.findings.predictors, twin.findings.dataset.dropped.by_column
+
+    def cells(text: str, values: list[Any]) -> list[Formula]:
+        formula = f'IF(INDEX(column_places,{{0}})=0,"",{text})'
+        return [Formula(formula.format(at), value) for at, value in enumerate(values, start=1)]
+
+    def of_candidates(name: str, test: str, values: list[Any]) -> list[Formula]:
+        own = f"INDEX(column_{name},{{0}})"
+        return cells(f'IF(AND(INDEX(column_claims,{{0}})>0,{own}{test}),{own},"")', values)
+
+    labels = [
+        name and f"{get_column_letter(at)}   {shortened(trimmed(name), _LONGEST_HEADER, '…')}"
+        for at, name in enumerate(headers, start=1)
+    ]
+    strengths = [twin.strength(name) if name in predictors else "" for name in headers]
+    blanks = [by_column.get(name, "") if name in predictors else "" for name in headers]
+    readings = cells("INDEX(column_readings,{0})", [_read_as(name, twin) for name in headers])
+    named = cells(
+        'INDEX(column_letters,{0})&"   "&'
+        + short_text("INDEX(column_labels,{0})", _LONGEST_HEADER),
+        labels,
     )
-    page.field(
-        "Event",
-        pasted.event or usual,
-        _PICKED,
-        name="event",
-        rule=OneOf("fit_outcome_labels", strict=False),
+    page.heading("What was made of each column")
+    page.note(
+        "Strength alone is a correlation with the outcome, from 0 to 1, less what luck gives."
     )
-    page.gap()
-    page.text("Interaction (optional)", styles.HEADING)
+    listed = page.table(
+        [
+            SheetColumn("Column", named, _ONE_LINE, key="column", span=3),
+            SheetColumn("Read as", readings, _ONE_LINE.but(size=10), name="readings", span=4),
+            SheetColumn(
+                "Blanks", of_candidates("blanks", ">0", blanks), styles.COUNT, name="blanks", span=2
+            ),
+            SheetColumn(
+                "Strength alone",
+                of_candidates("strengths", ">=0", strengths),
+                styles.DECIMAL_2.but(align="center"),
+                name="strengths",
+            ),
+        ],
+        ruled=False,
+    )
+    scales.band(page, listed, "column")
+
+
+def _reading() -> str:
+    slot = "[@column_slots]"
+    levels = Formula(f"INDEX(slot_levels,{slot})", 0)
+    reference = Formula(short_text(f"INDEX(fit_level_labels,1,{slot})", 20), "")
+    rest = Formula(rows_in(f"INDEX(slot_rest,{slot})"), 0)
+    where = either(f"INDEX(slot_pools,{slot})=1", True, "pooled", "read as that")
+    rare = either(
+        f"{rest.text}>0", True, live("; {rest:.0f} rows {where}", rest=rest, where=where), ""
+    )
+    category = sentence(live(_CATEGORY, levels=levels, reference=reference), rare)
+    number = sentence(
+        _NUMBER,
+        either(f"INDEX(slot_blanks,{slot})>0", True, "; blanks kept", ""),
+        either("[@column_is_coded]", True, "; codes like -999 are blanks", ""),
+    )
+    in_use = either("[@column_is_category]", True, category, number).text
+    weak = f'IF([@column_is_weak]=1,"{columns.WEAKEST}",TRIM([@column_reasons]))'
+    return f'IF([@column_is_used]=1,IFERROR({in_use},""),{weak})'
+
+
+def _read_as(header: str, twin: Twin) -> str:
+    if predictor := twin.findings.predictors.get(header):
+        if not predictor.levels:
+            return _NUMBER
+        return fill(_CATEGORY, levels=len(predictor.levels), reference=predictor.levels[0])
+    return {twin.findings.outcome.column: columns.THE_OUTCOME, twin.id_column: columns.AN_ID}.get(
+        header, ""
+    )
+
+
+def _write_choices(page: Page, pasted: Pasted) -> None:
+    page.heading("Your choices (optional)")
+    page.note("Pick a column, then force it in or out.")
+    spare = [None] * (MOST_SWITCHES - len(pasted.switches))
+    switches, rule = [*pasted.switches.values(), *spare], OneOf(columns.SWITCHES)
+    choices = SheetColumn("Use it?", switches, _ONE_LINE, name="switches", span=2, rule=rule)
+    _beside_headers(page, "switch_headers", [*pasted.switches, *spare], choices)
+    # A table of its own, so that picking a header here causes no refit.
+    page.text("Steps of odds ratios", styles.HEADING)
+    empty = [None] * MOST_STEPS
+    steps = SheetColumn("Step", empty, name="typed_steps", span=2, rule=Between(0))
+    _beside_headers(page, "step_headers", empty, steps)
+    page.text("Interaction", styles.HEADING)
     pair = pasted.interaction or (None, None)
-    for label, name, chosen in zip(
-        ("The effect of", "depends on"), ("first", "second"), pair, strict=True
-    ):
+    for label, side, chosen in zip(("The effect of", "depends on"), SIDES, pair, strict=True):
         page.field(
-            label, chosen, _PICKED, name=f"interaction_{name}", rule=OneOf("fit_predictor_headers")
+            label, chosen, PICKED, name=f"interaction_{side}", rule=_HEADERS, label_span=2, span=3
         )
     page.gap()
 
 
-def _write_fit(page: Page, example: Findings, auc: Formula) -> None:
-    def figure(label: str, text: str, value: float, name: str | None = None) -> None:
-        style = styles.DECIMAL_3 if isinstance(value, float) else styles.COUNT
-        page.field(label, Formula(text, value), style.but(align="left"), name=name)
-
-    roles = [term.role for term in example.estimates]
-    page.text("The fit", styles.HEADING)
-    figure("Rows used", "fit_rows_used", example.n, name="rows_used")
-    figure(
-        "Incomplete, dropped", "fit_rows-fit_rows_used", example.rows_dropped, name="rows_dropped"
-    )
-    figure("Events", 'IF(fit_ok,fit_events,"")', example.dataset.cases.events)
-    figure("Terms estimated", 'IF(fit_ok,SUM(term_kept),"")', roles.count(Role.ESTIMATED))
-    likelihood = 'IF(fit_ok,fit_log_likelihood,"")'
-    figure("Log-likelihood", likelihood, example.log_likelihood, "log_likelihood")
-    figure("AUC", f'IF(fit_ok,{auc.text},"")', example.auc)
+def _beside_headers(page: Page, name: str, headers: list[Any], choices: SheetColumn) -> None:
+    """A choice that is typed beside its header cannot slide. A header that is not on Data shows."""
+    picks = SheetColumn("Column", headers, PICKED, name=name, span=3, rule=_HEADERS)
+    cells = page.table([picks, choices])[name]
+    header = trimmed_text(cells[0].local)
+    absent = f'AND({header}<>"",SUMPRODUCT(1*(column_headers={header}))=0)'
+    page.sheet.highlight(cells, absent, styles.WARNING)
     page.gap()
 
-    redundant = [term.term.name for term in example.estimates if term.role is Role.REDUNDANT]
-    names = "&".join(
-        f'IF(INDEX(term_notes,{term})="","",", "&INDEX(term_names,{term}))'
-        for term in range(2, TERMS + 1)
+
+def _write_fit(page: Page, workings: Page, twin: Twin) -> None:
+    def figure(label: str, text: str, value: float, name: str | None = None) -> None:
+        style = styles.DECIMAL_3 if isinstance(value, float) else styles.COUNT
+        page.field(label, Formula(text, value), style, name=name, label_span=4)
+
+    found = twin.findings
+    estimated = sum(term.role is Role.ESTIMATED for term in found.estimates)
+    page.text("The fit", styles.HEADING)
+    figure("Rows not fitted", "fit_rows-fit_rows_used", found.rows_dropped, "rows_dropped")
+    figure("Terms estimated", 'IF(fit_ok,SUM(term_kept),"")', estimated)
+    likelihood = 'IF(fit_ok,fit_log_likelihood,"")'
+    figure("Log-likelihood", likelihood, found.log_likelihood, "log_likelihood")
+
+    redundant = "AND(fit_ok,[@term]<=fit_size,[@term_kept]=0)"
+    names = joined("term_redundant_names", "term", redundant, "[@term_labels]")
+    table(workings, "term", TERMS, {"term_redundant_names": names})
+    lists = {
+        "Left out as the weakest: {what}": f"INDEX(column_weak_names,{COLUMNS})",
+        LEFT_OUT_AS_REDUNDANT: f"INDEX(term_redundant_names,{TERMS})",
+    }
+    said = (
+        either(f'{names}<>""', False, live(words + ". ", what=Formula(names, "")), "")
+        for words, names in lists.items()
     )
-    terms = Formula(f"MID({names},3,2000)", ", ".join(redundant))
-    listed = live(LEFT_OUT_AS_REDUNDANT + ".", what=terms)
-    note = either("AND(fit_ok,SUM(term_kept)<fit_size)", bool(redundant), listed, "")
-    area = page.sheet.area(page.row, page.left, 7, page.columns)
+    area = page.sheet.area(page.row, page.left, 11, page.columns)
     page.sheet.merge(area)
+    note = Formula(f"TRIM({sentence(*said).text})", [""])
     page.sheet.fill(
-        page.row,
-        page.left,
-        Formula(note.text, [note.value]),
-        styles.NOTE.but(size=9, vertical="top"),
-        name="left_out",
+        page.row, page.left, note, styles.NOTE.but(size=9, vertical="top"), name="left_out"
     )
-    page.row = area.bottom + 1
-
-
-def _write_predictors(page: Page, pasted: Pasted, example: Findings) -> None:
-    headers = [*pasted.rows[0][1:], *[""] * MOST_PREDICTORS][:MOST_PREDICTORS]
-    numbers = range(2, MOST_PREDICTORS + 2)
-
-    def cells(text: str, values: list[Any]) -> list[Formula]:
-        present = 'OR(INDEX(column_typed_headers,{0})<>"",INDEX(column_values,{0})>0)'
-        formula = f'IF({present},{text},"")'
-        return [
-            Formula(formula.format(at), value) for at, value in zip(numbers, values, strict=True)
-        ]
-
-    letters = [chr(ord("A") + at - 1) for at in numbers]
-    labels = cells("INDEX(column_labels,{0})", [short(trimmed(name)) for name in headers])
-    switches = [pasted.switches.get(name, USE) for name in headers]
-    readings = cells(_reading(), [_read_as(name, pasted, example) for name in headers])
-    missing = "fit_rows-INDEX(column_values,{0})"
-    dropped = [example.dataset.dropped.by_column.get(name, "") for name in headers]
-    blanks = cells(f'IF(INDEX(column_kinds,{{0}})*({missing})>0,{missing},"")', dropped)
-    page.heading("Predictors")
-    table = page.table(
-        [
-            SheetColumn("Column", letters, styles.NOTE.but(align="center")),
-            SheetColumn("Header", labels, _ONE_LINE, key="header"),
-            SheetColumn("Use it?", switches, _SWITCH, name="switches"),
-            SheetColumn("Read as", readings, _ONE_LINE.but(indent=1), name="readings"),
-            SheetColumn("Blanks", blanks, styles.COUNT, name="blanks"),
-        ]
-    )
-    page.sheet.book.define("fit_predictor_headers", table["header"])
-    page.sheet.validate(table["switches"], OneOf(SWITCHES))
-    unseen = styles.PLAIN.but(colour=styles.WHITE, fill=styles.WHITE)
-    page.sheet.highlight(table["switches"], table.resolve('[@header]=""'), unseen)
-
-
-def _reading() -> str:
-    levels = Formula("INDEX(column_levels,{0})", 0)
-    reference = Formula(short_text("INDEX(fit_level_labels,1,{0})"), "")
-    category = live(_CATEGORY, levels=levels, reference=reference).text
-    category = (
-        f'IF(INDEX(column_levels,{{0}})>{MOST_LEVELS},"Too many levels, or stray text",{category})'
-    )
-    unused = "INDEX(column_reasons,{0})"
-    kind = "INDEX(column_kinds,{0})"
-    return f'IF({kind}={NUMBER},"{_NUMBER}",IF({kind}={CATEGORY},{category},{unused}))'
-
-
-def _read_as(header: str, pasted: Pasted, example: Findings) -> str:
-    if predictor := example.predictors.get(header):
-        if not predictor.levels:
-            return _NUMBER
-        reference = short(trimmed(predictor.levels[0]))
-        return fill(_CATEGORY, levels=len(predictor.levels), reference=reference)
-    if pasted.switches.get(header) == SKIP:
-        return columns.SWITCHED_OFF
-    reason = example.dataset.left_out.get(header)
-    return columns.LEFT_OUT.get(reason.kind, columns.LEFT_OUT[Unusable.CONSTANT]) if reason else ""

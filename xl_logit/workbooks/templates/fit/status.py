@@ -1,120 +1,136 @@
-"""The event, and the checks that decide whether estimates are shown."""
+"""The checks that decide whether estimates are shown."""
 
-from xl_logit.data.leakage import GIVEAWAY
-from xl_logit.reading.cells import NO, YES
+from xl_logit.data.leakage import FEWEST_TO_JUDGE, GIVEAWAY
 from xl_logit.stats.redundancy import REDUNDANT
 from xl_logit.workbooks.kit import NOT_CACHED, Formula, Page, SheetColumn
-from xl_logit.workbooks.labels import is_one_of, trimmed_text
-from xl_logit.workbooks.prediction.codes import number_in
-from xl_logit.workbooks.templates.fit import newton
-from xl_logit.workbooks.templates.fit.caution import LEAKAGE_FACTS, skill
+from xl_logit.workbooks.templates.fit.cells import events_in, rows_in
+from xl_logit.workbooks.templates.fit.columns import SKIP
 from xl_logit.workbooks.templates.fit.messages import DATA_CHECKS, FIT_CHECKS
-from xl_logit.workbooks.templates.fit.workings import (
-    COLUMNS,
-    MOST_LEVELS,
-    NUMBER,
-    OFF,
-    counter,
-    each,
+from xl_logit.workbooks.templates.fit.sizes import MOST_PREDICTORS
+from xl_logit.workbooks.templates.fit.slots import cells_of
+from xl_logit.workbooks.templates.workings import (
+    OverArrays,
     facts,
-    filled,
+    first_where,
+    matrix,
+    only_if,
+    table,
 )
-from xl_logit.workbooks.templates.tiers import corner
 
 OK = "OK"
-
-
-def _answer(level: int, words: frozenset[str], truth: str) -> str:
-    """Whether the outcome's level is one of these words, or TRUE or FALSE in Excel's language."""
-    value = f"INDEX(fit_level_values,{level},1)"
-    return f'OR({is_one_of(value, sorted(words))},{value}={truth}&"")'
-
-
-def write_event(page: Page) -> None:
-    usual = [
-        f"AND({_answer(a, YES, 'TRUE')},{_answer(b, NO, 'FALSE')})" for a, b in ((1, 2), (2, 1))
-    ]
-    typed = trimmed_text("event")
-    same = [
-        f"OR(INDEX(fit_level_labels,{level},1)={typed},"
-        f"INDEX(fit_level_values,{level},1)=IFERROR({number_in(typed)},{typed}))"
-        for level in (1, 2)
-    ]
-    page.sheet.book.define("fit_outcome_labels", corner("fit_level_labels", 2))
-    facts(
-        page,
-        {
-            "fit_second_header": "INDEX(column_typed_headers,2)",
-            "fit_rows": "SUM(row_filled)",
-            "fit_rows_used": "SUM(row_used)",
-            "fit_usual_event": f"IF({usual[0]},1,IF({usual[1]},2,0))",
-            "fit_event_level": f'IFERROR(IF({typed}="",fit_usual_event,'
-            f"IF({same[0]},1,IF({same[1]},2,0))),0)",
-            "fit_event": "INDEX(fit_level_values,MAX(1,fit_event_level),1)",
-            "fit_event_label": "INDEX(fit_level_labels,MAX(1,fit_event_level),1)",
-            "fit_other_label": "INDEX(fit_level_labels,3-MAX(1,fit_event_level),1)",
-        },
-    )
+_CUTS = (0.95, 0.975, 0.995)
+_NULL = "fit_events*LN(fit_events/fit_rows_used)+fit_others*LN(fit_others/fit_rows_used)"
+_CELLS, _LEVELS = cells_of("[@slot]"), "INDEX(fit_level_tallies,0,[@slot])"
 
 
 def write_checks(page: Page) -> None:
     """`fit_status` is the first message that applies, or OK."""
-    facts(page, LEAKAGE_FACTS)
     _find_culprits(page)
+    _count_copies(page)
     for name, checks in (("fit_data_fault", DATA_CHECKS), ("fit_own_fault", FIT_CHECKS)):
         messages = [Formula(check.formula, NOT_CACHED) for check in checks]
-        table = page.table([SheetColumn("check", messages, key="check")])
-        place = f'IFERROR(MATCH(TRUE,{table["check"]}<>"",0),0)'
-        facts(page, {f"{name}_place": place}, arrays=True)
-        facts(page, {name: f'IF({name}_place=0,"",INDEX({table["check"]},{name}_place))'})
+        found = page.table([SheetColumn("check", messages, key="check")])["check"]
+        place = f"{name}_place"
+        facts(
+            page,
+            {place: first_where(f'{found}<>""'), name: f'IF({place}=0,"",INDEX({found},{place}))'},
+        )
     broken = (
         "The sheet Data was deleted, or all its cells. Undo that, and clear it with the Delete key."
     )
     facts(
         page,
         {
-            "fit_rows_to_fit": 'IF(fit_data_fault="",fit_height,0)',
-            "fit_status": f'IF(ISERROR(fit_height),"{broken}",IF(fit_data_fault<>"",fit_data_fault,'
-            f'IF(fit_own_fault<>"",fit_own_fault,"{OK}")))',
-            "fit_ok": f'IFERROR(AND(fit_status="{OK}",fit_state="{newton.DONE}"),FALSE)',
+            "fit_rows_to_fit": 'IF(fit_data_fault="",data_height,0)',
+            "fit_status": f'IF(ISERROR(ROWS(pasted)+data_height),"{broken}",'
+            f'IF(fit_data_fault<>"",fit_data_fault,IF(fit_own_fault<>"",fit_own_fault,"{OK}")))',
+            "fit_ok": f'IFERROR(AND(fit_status="{OK}",fit_rows_solved>0),FALSE)',
         },
     )
 
 
 def _find_culprits(page: Page) -> None:
-    """The first column that each check objects to, or 0."""
-    twins = "SUMPRODUCT((column_headers=INDEX(column_headers,[@column]))*(column_kinds<>0))>1"
-    pure = f"INDEX(fit_level_is_pure,1,[@column]):INDEX(fit_level_is_pure,{MOST_LEVELS},[@column])"
-    columns = [
-        counter("column", COLUMNS),
-        filled("column_is_twin", f"1*AND(INDEX(column_kinds,[@column])<>{OFF},{twins})", COLUMNS),
-        filled("column_pure_levels", f"IFERROR(MATCH(1,{pure},0),0)", COLUMNS),
-        each("column_splits", _splits, COLUMNS),
-        each("column_skills", skill, COLUMNS),
-    ]
-    page.table(columns)
+    """The first column or slot that each check objects to, or 0."""
+    # A leak makes the fit suspiciously good, so an ordinary fit is spared the search.
+    judged = f"AND(fit_rows_solved>0,MIN(fit_events,fit_others)>={FEWEST_TO_JUDGE})"
+    facts(page, {"fit_is_suspect": f"IF({judged},fit_log_likelihood>0.7*({_NULL}),FALSE)"})
+    in_use = "[@slot]<=fit_predictors"
+    twins = f"SUMPRODUCT((column_headers={_CELLS.fact('headers')})*column_is_used)>1"
+    pure = first_where(f"({_LEVELS}>0)*{_is_pure(_LEVELS)}")
+    stuck = {"slot_pure_levels": pure, "slot_splits": OverArrays(_splits())}
+    suspect = f"AND({in_use},fit_is_suspect,NOT({_CELLS.fact('is_forced')}))"
+    formulas = (
+        only_if(in_use, {"slot_is_twin": f"1*({twins})"})
+        | only_if(f"AND({in_use},fit_stuck)", stuck)
+        | only_if(suspect, {"slot_skills": OverArrays(_skill())})
+    )
+    table(page, "slot", MOST_PREDICTORS, formulas)
+    wanted = f'(column_switches<>"{SKIP}")'
     tests = {
-        "error": "column_error_rows>0",
-        "stray": "column_stray_rows>0",
-        "twin": "column_is_twin>0",
-        "varied": f"column_levels>{MOST_LEVELS}",
-        "pure": "column_pure_levels>0",
-        "splitting": "column_splits>0",
-        "ticked": "column_is_ticks>0",
-        "leaking": f"column_skills>={GIVEAWAY}",
+        "error_column": "(column_error_rows>0)*(column_claims>0)",
+        "stray_column": f"(column_stray_rows>0)*{wanted}*(column_claims>0)",
+        "twin_slot": "slot_is_twin>0",
+        "pure_slot": "slot_pure_levels>0",
+        "splitting_slot": "slot_splits>0",
+        "leaking_slot": f"slot_skills>={GIVEAWAY}",
+        "near_repeat": f"term_leftovers>{REDUNDANT:G}",
+        "outcome_error": "ISERR(INDEX(fit_cells,0,fit_outcome))",
+        "second_header": "row_outcome=INDEX(column_headers,fit_outcome)",
     }
-    found = {f"fit_{key}_column": f"IFERROR(MATCH(TRUE,{test},0),0)" for key, test in tests.items()}
-    blanks = f"(column_kinds<>{OFF})*(fit_rows-column_values)"
     pull = "ABS(fit_direction)*(1-term_is_intercept)"
-    found["fit_emptiest_column"] = f"MATCH(MAX({blanks}),{blanks},0)"
-    found["fit_runaway_term"] = f"IFERROR(MATCH(MAX({pull}),{pull},0),1)"
-    found["fit_near_repeat"] = f"IFERROR(MATCH(TRUE,term_leftovers>{REDUNDANT:G},0),0)"
-    facts(page, found, arrays=True)
+    facts(
+        page,
+        {f"fit_{key}": first_where(test) for key, test in tests.items()}
+        | {"fit_runaway_term": OverArrays(f"IFERROR(MATCH(MAX({pull}),{pull},0),1)")},
+    )
 
 
-def _splits(column: int) -> str:
-    """Whether some value of a number has all the events on one side and the rest on the other."""
-    events, others = (f'IF(row_sign={sign},column_{column},"")' for sign in (1, -1))
+def _is_pure(tally: str) -> str:
+    return f"({events_in(tally)}*({rows_in(tally)}-{events_in(tally)})=0)"
+
+
+def _splits() -> str:
+    """Whether a number's blanks, or the rows on one side of some value, all have one outcome."""
+    events, others = (_CELLS.numbers(among=f"row_sign={sign}") for sign in (1, -1))
     apart = f"OR(MAX({events})<=MIN({others}),MAX({others})<=MIN({events}))"
-    varies = f"MAX({events},{others})>MIN({events},{others})"
-    return f"IF(AND(fit_stuck,INDEX(column_kinds,{column})={NUMBER}),1*AND({apart},{varies}),0)"
+    by_blanks = f"[@slot_flags]*{_is_pure('[@slot_blanks]')}=1"
+    return f"IF([@slot_is_number],1*OR({by_blanks},AND({apart},[@slot_lows]<[@slot_highs])),0)"
+
+
+def _skill() -> str:
+    """Sensitivity + specificity - 1 of the best rule on one column; for a number, of seven."""
+
+    def gap(tally: str) -> str:
+        events = events_in(tally)
+        return f"ABS({events}/fit_events-({rows_in(tally)}-{events})/fit_others)"
+
+    numbers = _CELLS.numbers("[@slot_medians]")
+    gaps = "((row_sign=1)/fit_events-(row_sign=-1)/fit_others)"
+    shares = f"{{{','.join(map(str, _CUTS))}}}"
+    by_cut = (
+        f"ABS(MMULT(TRANSPOSE({gaps}),"
+        f"1*({numbers}>PERCENTILE({_CELLS.numbers(among=f'row_sign={sign}')},{shares}))))"
+        for sign in (1, -1)
+    )
+    by_number = f"MAX({gap('[@slot_blanks]')},IFERROR(MAX({','.join(by_cut)}),0))"
+    return f"IF([@slot_is_category],SUM({gap(_LEVELS)})/2,{by_number})"
+
+
+def _count_copies(page: Page) -> None:
+    """Rows that are alike in the outcome and every predictor have one score, and others do not."""
+    marks = 'IFERROR((row_log_odds+1000*row_event)/row_used,"")'
+    counts = f"FREQUENCY({marks},{marks})"
+    matrix(page, "fit_repeats", f"IF(fit_rows_solved=0,0,FREQUENCY({counts},{{0;1;2}}))", 4)
+    once, twice, more = (f"INDEX(fit_repeats,{at})" for at in (2, 3, 4))
+    all_even = f"IF(AND({once}=0,fit_distinct>=8),SUM(MOD({counts},2))=0,FALSE)"
+    facts(
+        page,
+        {
+            "fit_distinct": f"{once}+{twice}+{more}",
+            "fit_is_doubled": f"AND({once}=0,fit_distinct>=MAX(15,fit_rows_used/5))",
+            # Rows that match by chance come in threes too.
+            "fit_has_copies": OverArrays(
+                f"OR({twice}>=MAX(5,fit_rows_used/50,10*{more}),{all_even})"
+            ),
+        },
+    )
