@@ -25,7 +25,11 @@ def pastes():
     """The simulated ones have 20 predictors and 32 terms, which fill the released file."""
     found = {f"{rows:,} rows": simulated(rows, 17, [8, 5, 5]) for rows in (300, 2_000, 20_000)}
     if TELCO.exists():
-        found["Telco"] = rows_of(pd.read_csv(TELCO).drop(columns="customerID"), "Churn")
+        table = pd.read_csv(TELCO).drop(columns="customerID")
+        found["Telco, TotalCharges stored as text"] = rows_of(table, "Churn")
+        # As Excel opens the file: numbers, and a space for each blank.
+        charges = [float(cell) if cell.strip() else cell for cell in table.TotalCharges]
+        found["Telco"] = rows_of(table.assign(TotalCharges=charges), "Churn")
     return found
 
 
