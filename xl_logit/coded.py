@@ -59,14 +59,6 @@ def spelling(
     return lambda rows: texts.take(codes[rows]).tolist()
 
 
-def joined(columns: Sequence[list[str]]) -> str:
-    """Row after row."""
-    pieces = [""] * (len(columns) * len(columns[0]))
-    for place, texts in enumerate(columns):
-        pieces[place :: len(columns)] = texts
-    return "".join(pieces)
-
-
 def shortest(numbers: Array) -> list[int | float]:
     """As Python's numbers, to be written: without decimals if none has any."""
     filled = numbers[np.isfinite(numbers)]

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from xl_logit.arrays import Array
-from xl_logit.coded import CACHED_ROWS, Coded, joined, shortest, spelling
+from xl_logit.coded import CACHED_ROWS, Coded, shortest, spelling
 from xl_logit.reading.cells import label_of
 from xl_logit.reading.numbers import parse_number
 
@@ -33,8 +33,11 @@ def write_csv(file: BinaryIO, columns: Sequence[tuple[str, Array | Coded]]) -> N
         spelling(cells, partial(_cells, end)) for (_, cells), end in zip(columns, ends, strict=True)
     ]
     for start in range(0, rows, CACHED_ROWS):
-        some = [text(slice(start, start + CACHED_ROWS)) for text in texts]
-        file.write(joined(some).encode(errors="replace"))
+        some = slice(start, min(start + CACHED_ROWS, rows))
+        pieces = [""] * (width * (some.stop - start))
+        for place, text in enumerate(texts):
+            pieces[place::width] = text(some)
+        file.write("".join(pieces).encode(errors="replace"))
 
 
 def _cells(end: str, values: Array | list[Any]) -> list[str]:

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise, repeat
 from operator import attrgetter, itemgetter
-from sys import intern
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -19,14 +18,13 @@ import numpy as np
 import pandas as pd
 from openpyxl.utils import get_column_letter
 
-from xl_logit.coded import CACHED_ROWS, Coded, joined, shortest, spelling
+from xl_logit.coded import CACHED_ROWS, Coded, shortest, spelling
 from xl_logit.workbooks.kit.cells import NOT_CACHED, ArrayFormula, Error, Formula
 from xl_logit.workbooks.kit.references import can_be_shared, moved_down
 from xl_logit.workbooks.kit.sheet import Sheet, Strip
 from xl_logit.workbooks.kit.styles import Style
 
 CELLS_AT_ONCE = 50_000
-_BULK_CELLS = 1_000_000
 LONGEST_TEXT = 32_767
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "'")
@@ -62,26 +60,8 @@ class RowWriter:
                 if column == following:
                     raise KeyError(f"{sheet.area(top, column)} is written twice")
             height = f' ht="{sheet.heights[top]}" customHeight="1"' if top in sheet.heights else ""
-            if _is_bulk([strip for _, _, strip in active], end - top) and not height:
-                yield from self._bulk([strip for _, _, strip in active], range(top, end))
-            elif active or height:
+            if active or height:
                 yield from self._band(active, range(top, end), height)
-
-    def _bulk(self, strips: list[Strip], rows: range) -> Iterator[str]:
-        """Cells that fill their rows need no address, which halves the file and its compression."""
-
-        def cells(strip: Strip, values: Any) -> list[str]:
-            return [intern(f"<c{ending[1:]}") for ending in self._spelt(strip, "", "", values)]
-
-        columns = [spelling(strip.values, partial(cells, strip)) for strip in strips]
-        step = min(_BULK_CELLS // len(strips), CACHED_ROWS)
-        for start in range(0, len(rows), step):
-            some = rows[start : start + step]
-            texts = (
-                text(slice(some.start - strip.top, some.stop - strip.top))
-                for text, strip in zip(columns, strips, strict=True)
-            )
-            yield joined([[f'<row r="{row}">' for row in some], *texts, ["</row>"] * len(some)])
 
     def _band(
         self, strips: list[tuple[int, int, Strip]], rows: range, height: str
@@ -89,6 +69,8 @@ class RowWriter:
         """A row is its number joining fragments, one a cell, which avoids any loop over cells."""
         first, *afters = [*(f'<c r="{get_column_letter(at)}' for at, _, _ in strips), "</row>"]
         step = max(CELLS_AT_ONCE // (len(strips) + 1), 1)
+        if not any(strip.formula for _, _, strip in strips):
+            step = min(step, CACHED_ROWS)
         columns = [
             self._endings_of(strip, number, after, long=len(rows) > step)
             for (_, number, strip), after in zip(strips, afters, strict=True)
@@ -172,15 +154,6 @@ class RowWriter:
         for text in self.strings:
             yield f'<si><t xml:space="preserve">{xml_text(text)}</t></si>'
         yield "</sst>"
-
-
-def _is_bulk(strips: list[Strip], rows: int) -> bool:
-    return rows * len(strips) > _BULK_CELLS and all(
-        strip.column == place
-        and strip.formula is None
-        and (isinstance(strip.values, Coded) or _are_numbers(strip.values))
-        for place, strip in enumerate(strips, start=1)
-    )
 
 
 def _text_cells(strip: Strip) -> int:
