@@ -29,7 +29,10 @@ def flattened(content, path=""):
 
 def figures(model):
     """Every number that a model reports."""
-    found = flattened(record(model, Stakes(0.4, 1, 3)) | {"grouped_deviance": None})
+    whole = record(model, Stakes(0.4, 1, 3))
+    # Which driver may lead is no figure: copies of rows, unlike counts, are weak evidence.
+    drivers = {each["predictor"]: each | {"headline": None} for each in whole["drivers"]}
+    found = flattened(whole | {"grouped_deviance": None, "drivers": drivers})
     return {path: value for path, value in found.items() if isinstance(value, int | float)}
 
 

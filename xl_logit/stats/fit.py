@@ -15,6 +15,7 @@ from xl_logit.stats.separation import Separation
 from xl_logit.stats.steps import Factorised
 
 SeparationTest = Callable[[], Separation | None]
+_ROUNDING = 1e-14
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,9 @@ class Fit:
 
     @property
     def coefficients(self) -> Floats:
-        return self.to_coefficients @ self.summit.position
+        """Even odds come out as exactly 0, and so fall on the same side of a threshold of 0.5."""
+        position = self.summit.position
+        return self.to_coefficients @ np.where(np.abs(position) < _ROUNDING, 0, position)
 
     @cached_property
     def unpenalised(self) -> Point:
