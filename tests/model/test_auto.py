@@ -73,12 +73,21 @@ def test_the_summary_tells_the_bend_in_the_users_units(model):
     assert f"as tenure goes from 0 to {steep.end:g}" in model.summary(width=500)
 
 
-def test_blanks_get_an_effect_and_levels_alike_are_pooled(model):
+def test_blanks_and_levels_get_their_effects(model):
     [blank] = [name for name in model.coefficients.index if "(blank)" in name]
     assert model.rows_dropped == 0
     assert model.coefficients[blank] == pytest.approx(1, abs=0.2)
     assert model.terms.coefficient["plan[Gold]"] == pytest.approx(-1, abs=0.2)
-    assert model.terms.coefficient["plan[Plus]"] == 0
+
+
+def test_levels_alike_are_pooled():
+    random = np.random.RandomState(0)
+    codes = random.randint(0, 24, 6_000)
+    y = random.binomial(1, np.where(codes < 12, 0.2, 0.5))
+    model = auto(pd.DataFrame({"branch": [f"Branch {code}" for code in codes], "y": y}))
+    effects = model.terms.coefficient[[f"branch[Branch {code}]" for code in range(24)]]
+    assert effects.nunique() <= len(effects) / 2
+    assert effects[12:].min() > effects[:12].max() + 0.8
 
 
 def test_figures_that_choosing_spoils_are_left_out(model):

@@ -19,7 +19,9 @@ from xl_logit.stats.pruning import worth_keeping
 from xl_logit.stats.shrinkage import ShrunkFit
 from xl_logit.stats.threads import one_blas_thread
 
-# The most that doubt adds to an effect's bar, and the p-value that clears it of doubt.
+# The Wald statistic under which a joint is not worth its term.
+_BAR = 0.25
+# The most that doubt adds to that, and the p-value that clears it of doubt.
 _DOUBT = 4.0
 _BEYOND_DOUBT = 0.002
 
@@ -66,4 +68,4 @@ def _bars(effects: Sequence[Component]) -> Floats:
     """The more of the effects are noise (Storey 2002), the more a doubtful one must show."""
     p_values = np.array([effect.p_value_alone for effect in effects])
     noise = min(float(np.mean(p_values > 0.2)) / 0.8, 1.0)
-    return [effect.BAR for effect in effects] + (p_values > _BEYOND_DOUBT) * _DOUBT * noise**2
+    return _BAR + (p_values > _BEYOND_DOUBT) * _DOUBT * noise**2

@@ -9,7 +9,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, product
-from typing import ClassVar
 
 import numpy as np
 
@@ -53,8 +52,6 @@ class Component(ABC):
     to_elements: Floats = field(init=False)
     places: Ints = field(init=False, default_factory=lambda: np.empty(0, np.intp))
     p_value_alone: float = field(init=False, default=0.0)
-    # The Wald statistic under which a joint is not worth its term.
-    BAR: ClassVar[float] = 0.25
 
     @property
     @abstractmethod
@@ -168,7 +165,6 @@ class LevelEffects(Component):
 
     column: CategoryCandidate
     tiers: Ints = field(init=False)
-    BAR = 0.4
 
     @property
     def name(self) -> str:
